@@ -1,0 +1,1 @@
+"""The shipped ONNX models, with a card and a training recipe for each."""

@@ -1,0 +1,1 @@
+"""Real-time action recognition for the Kinect v2."""

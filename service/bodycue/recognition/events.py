@@ -1,0 +1,74 @@
+"""What a Recognizer reports.
+
+`time` is the moment of the report, in seconds from the Recognizer's first frame, and never falls. `start` and `end`
+are dated back on the same clock. `person` counts tracks from 1, and `action` counts actions from 1.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from bodycue.arrays import Floats
+
+Position = tuple[float, float, float]
+LeaveReason = Literal["person_left", "sensor_lost", "shutdown"]
+EndReason = Literal["finished", "replaced", LeaveReason]
+
+
+@dataclass(slots=True)
+class PersonEntered:
+    time: float
+    person: int
+    body: str
+    position: Position
+
+
+@dataclass(slots=True)
+class PersonLeft:
+    time: float
+    person: int
+    body: str
+    position: Position
+    duration: float
+
+
+@dataclass(slots=True)
+class ActionStarted:
+    time: float
+    person: int
+    action: int
+    label: str
+    confidence: float
+    start: float
+    position: Position
+
+
+@dataclass(slots=True)
+class ActionEnded:
+    """`confidence` is the action's peak."""
+
+    time: float
+    person: int
+    action: int
+    label: str
+    confidence: float
+    start: float
+    position: Position
+    end: float
+    reason: EndReason
+
+
+@dataclass(slots=True, eq=False)
+class Observation:
+    """One decision about one person, at least ten times a second, after any start or end that it caused.
+
+    `joints` is (25, 3) with no NaN. `scores` follows `Recognizer.labels`. `label` is the open action, or `none`.
+    """
+
+    time: float
+    person: int
+    joints: Floats
+    scores: list[float]
+    label: str
+
+
+Event = PersonEntered | PersonLeft | ActionStarted | ActionEnded | Observation

@@ -1,0 +1,44 @@
+"""One instant of one sensor."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bodycue.arrays import Codes, Floats, Mask
+from bodycue.errors import InputError
+from bodycue.skeleton.joints import JOINT_COUNT
+
+MAX_BODIES = 6
+
+Floor = tuple[float, float, float, float]
+
+
+def present(joints: Floats) -> Mask:
+    """Which bodies of (..., 25, 3) have any joint at all. Readers and sources leave the others out."""
+    found: Mask = np.asarray(~np.isnan(joints[..., 0]).all(-1))
+    return found
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Frame:
+    """The bodies in view at `time` (seconds, any origin).
+
+    `joints` is (bodies, 25, 3) as `Layout.to_kinect2` gives it, in the order of `ids`. `floor` is the floor's unit
+    normal and its distance from the sensor. `states` is (bodies, 25) and `hands` (bodies, 2), left then right, in the
+    Kinect SDK's codes. The arrays may be shared: do not change them.
+    """
+
+    time: float
+    ids: tuple[str, ...]
+    joints: Floats
+    floor: Floor | None = None
+    states: Codes | None = None
+    hands: Codes | None = None
+
+    def __post_init__(self) -> None:
+        if self.joints.shape != (len(self.ids), JOINT_COUNT, 3):
+            raise InputError(f"joints: expected the shape {(len(self.ids), JOINT_COUNT, 3)}, got {self.joints.shape}")
+
+    @classmethod
+    def empty(cls, time: float) -> "Frame":
+        return cls(time, (), np.empty((0, JOINT_COUNT, 3), np.float32))
