@@ -1,0 +1,29 @@
+"""What every set of features has in common."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bodycue.arrays import Floats
+from bodycue.skeleton import Joint
+
+
+@dataclass(frozen=True)
+class FeatureSet:
+    """Joints are sampled `fps` times a second, and every `stride` samples give one row of `width` numbers.
+
+    `compute(samples, up)` maps (people, n * stride + 1, 25, 3) and the upward unit vector (people, n, 3) to
+    (people, n, width). A row depends on its own samples and the one before them, and on nothing else, so rows are the
+    same however a stream is cut up. Stored models name their set: a change to the numbers needs a new name.
+    """
+
+    name: str
+    fps: float
+    stride: int
+    width: int
+    joints: tuple[Joint, ...]
+    compute: Callable[[Floats, Floats], Floats]
+
+    @property
+    def step_s(self) -> float:
+        """Seconds from one row to the next."""
+        return self.stride / self.fps

@@ -1,0 +1,97 @@
+"""Sampling one person's joints at a steady rate, whatever the pace of the frames."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from bodycue.arrays import Floats
+from bodycue.features.feature_set import FeatureSet
+from bodycue.features.repair import repair
+from bodycue.skeleton import JOINT_COUNT, Recording
+from bodycue.skeleton.frame import Floor
+
+Up = tuple[float, float, float]
+SENSOR_UP: Up = (0.0, 1.0, 0.0)
+
+# Time stamps are often rounded to the millisecond. A frame this close to a sample's time completes it.
+_EARLY_S = 0.0015
+
+
+def upward(floor: Floor | None) -> Up | None:
+    """The floor's normal as a unit vector that points up, or None if there is no believable floor."""
+    if floor is None:
+        return None
+    x, y, z, _ = floor
+    length = math.copysign(math.hypot(x, y, z), y)
+    return (x / length, y / length, z / length) if length and y / length > 0.3 else None
+
+
+class Resampler:
+    """Collects one person's samples, on a grid that begins at their first frame, until `compute_rows` takes them.
+
+    Adding a frame only notes between which two frames each sample lies, so it costs no array arithmetic.
+    """
+
+    __slots__ = ("_after", "_before", "_features", "_origin", "_taken", "_weights", "joints", "time", "ups")
+
+    def __init__(self, features: FeatureSet, time: float, joints: Floats, up: Up) -> None:
+        self._features = features
+        self._origin = self.time = time
+        self.joints = joints
+        # The first row shows the first frame standing still.
+        self._before = [joints] * (features.stride + 1)
+        self._after = self._before.copy()
+        self._weights = [0.0] * (features.stride + 1)
+        self._taken = 1
+        self.ups = [up]  # one for each complete row that waits
+
+    def add(self, time: float, joints: Floats, up: Up) -> int:
+        """Take a frame that is later than the last, and give the number of rows that it completes."""
+        completed = 0
+        while (due := self._origin + self._taken / self._features.fps) <= time + _EARLY_S:
+            self._before.append(self.joints)
+            self._after.append(joints)
+            self._weights.append(min(1.0, (due - self.time) / (time - self.time)))
+            if self._taken % self._features.stride == 0:
+                self.ups.append(up)
+                completed += 1
+            self._taken += 1
+        self.time, self.joints = time, joints
+        return completed
+
+
+def compute_rows(resamplers: Sequence[Resampler]) -> Floats:
+    """Take the waiting rows of people who each have the same number of them: (people, rows, width)."""
+    features, count = resamplers[0]._features, len(resamplers[0].ups)
+    used = count * features.stride
+    before: list[Floats] = []
+    after: list[Floats] = []
+    weights: list[float] = []
+    ups = np.array([each.ups for each in resamplers], np.float32)
+    for each in resamplers:
+        before += each._before[: used + 1]
+        after += each._after[: used + 1]
+        weights += each._weights[: used + 1]
+        del each._before[:used], each._after[:used], each._weights[:used], each.ups[:]
+    first, samples = np.concatenate(before + after).reshape(2, len(weights), -1)
+    samples -= first
+    samples *= np.array(weights, np.float32)[:, None]
+    samples += first
+    return features.compute(samples.reshape(len(resamplers), used + 1, JOINT_COUNT, 3), ups)
+
+
+def track_rows(features: FeatureSet, recording: Recording, body: str) -> Floats:
+    """All the rows of one body, bridging any gaps: (rows, width). There are none if the body is never usable."""
+    resampler: Resampler | None = None
+    up = SENSOR_UP
+    for frame in recording.only(body):
+        up = upward(frame.floor) or up
+        joints = repair(frame.joints[0], resampler.joints if resampler else None) if frame.ids else None
+        if joints is None:
+            continue
+        if resampler is None:
+            resampler = Resampler(features, frame.time, joints, up)
+        elif frame.time > resampler.time:
+            resampler.add(frame.time, joints, up)
+    return compute_rows([resampler])[0] if resampler else np.empty((0, features.width), np.float32)

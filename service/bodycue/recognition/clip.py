@@ -1,0 +1,56 @@
+"""Scoring a recording as one cut clip."""
+
+import numpy as np
+
+from bodycue.arrays import Floats
+from bodycue.features import track_rows
+from bodycue.recognition.model import Model, softmax
+from bodycue.recognition.model_info import NONE
+from bodycue.recognition.stillness import Stillness
+from bodycue.skeleton import MAX_BODIES, Recording
+
+
+def movement(recording: Recording, body: str) -> float:
+    """How much a body moves: the variance of its joints' positions, summed over its frames, in square metres."""
+    joints = recording.track(body)[1]
+    mean = np.nan_to_num(joints).sum(0) / np.maximum(1, (~np.isnan(joints)).sum(0))
+    return float(np.nansum(np.square(joints - mean)))
+
+
+def bodies_by_movement(recording: Recording) -> list[str]:
+    """The recording's bodies, with the one that moves most first."""
+    bodies = recording.bodies()
+    return sorted(bodies, key=lambda body: -movement(recording, body)) if len(bodies) > 1 else bodies
+
+
+def score_clip(model: Model, recording: Recording) -> Floats:
+    """The probability of each of the model's labels; all zero if nobody is there and the model lacks `none`.
+
+    With several people, a model that knows `none` reports whoever is most clearly doing something. One that does not
+    multiplies everyone's probabilities, as its classes may be things that people do together.
+    """
+    labels = model.info.labels
+    bodies = bodies_by_movement(recording)[:MAX_BODIES]
+    if NONE in labels:
+        bodies = [body for body in bodies if not _still(recording, body)]
+    tracks = (track_rows(model.features, recording, body) for body in bodies)
+    scored = [(model.score_clip(rows), len(rows)) for rows in tracks if len(rows)]
+    if not scored:
+        return model.new_memory().scores
+    scores, lengths = np.array([each for each, _ in scored]), np.array([length for _, length in scored], np.float32)
+    if NONE not in labels:
+        return softmax(lengths / lengths.sum() @ np.log(scores + np.float32(1e-12)))
+    # A body that flickers into view for a moment should not speak for the clip.
+    clearest: Floats = scores[np.argmax((1 - scores[:, labels.index(NONE)]) * lengths)]
+    return clearest
+
+
+def _still(recording: Recording, body: str) -> bool:
+    times, joints = recording.track(body)
+    joints = np.nan_to_num(np.where(np.isnan(joints), joints[0], joints) - joints[0])
+    stillness = Stillness(times[0], joints[0])
+    for time, pose in zip(times.tolist(), joints, strict=True):
+        stillness.update(time, pose)
+        if not stillness.still:
+            return False
+    return True

@@ -1,0 +1,110 @@
+"""What happens in a whole recording."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
+
+import msgspec
+
+from bodycue.recognition.clip import score_clip
+from bodycue.recognition.events import ActionEnded, ActionStarted, Event, PersonEntered
+from bodycue.recognition.model import Model
+from bodycue.recognition.model_info import NONE
+from bodycue.recognition.recognizer import Recognizer, Taught
+from bodycue.skeleton import Frame, Recording
+
+# A longer recording is not one cut clip: its label comes from its timeline.
+LONGEST_CLIP_S = 20.0
+
+
+class Score(msgspec.Struct):
+    label: str
+    score: float
+
+
+class TimelineAction(msgspec.Struct):
+    """One performance. `time` is when a live subscriber would have heard of it, and `confidence` is its peak."""
+
+    person: str
+    label: str
+    confidence: float
+    start: float
+    end: float
+    time: float
+
+
+class Count(msgspec.Struct):
+    person: str
+    label: str
+    count: int
+
+
+class Summary(msgspec.Struct):
+    """Times are seconds from the first frame. `label` is the main action, and `scores` has the highest first."""
+
+    model: str
+    frames: int
+    duration: float
+    people: int
+    label: str
+    confidence: float
+    scores: list[Score]
+    actions: list[TimelineAction]
+    counts: list[Count]
+
+
+def replay(recognizer: Recognizer, frames: Iterable[Frame]) -> Iterator[Event]:
+    """Every event of a recording, without holding them all."""
+    remaining = iter(frames)
+    while block := list(islice(remaining, 1920)):
+        yield from recognizer.feed(block)
+    yield from recognizer.end_tracks("person_left")
+
+
+def timeline(events: Iterable[Event]) -> tuple[list[TimelineAction], int]:
+    """The actions in order of announcement, and the number of people."""
+    actions: dict[int, TimelineAction] = {}
+    people = 0
+    for event in events:
+        if isinstance(event, PersonEntered):
+            people += 1
+        elif isinstance(event, ActionStarted):
+            start = round(event.start, 3)
+            actions[event.action] = TimelineAction(
+                str(event.person), event.label, 0, start, start, round(event.time, 3)
+            )
+        elif isinstance(event, ActionEnded):
+            action = actions[event.action]
+            action.confidence, action.end = round(event.confidence, 4), round(event.end, 3)
+    return list(actions.values()), people
+
+
+def summarize(
+    recording: Recording, model: Model, taught: Taught | None = None, only: Collection[str] | None = None
+) -> Summary:
+    recognizer = Recognizer(model, taught, only)
+    actions, people = timeline(replay(recognizer, recording))
+    scores = dict.fromkeys((label for label in recognizer.labels if only is None or label in only), 0.0) | {NONE: 0.0}
+    if people and recording.duration <= LONGEST_CLIP_S and all(each.label in model.info.labels for each in actions):
+        for label, score in zip(model.info.labels, score_clip(model, recording).tolist(), strict=True):
+            scores[label if label in scores else NONE] += score
+    elif actions:
+        weights = [action.end - action.start + model.features.step_s for action in actions]
+        total = sum(weights)
+        for action, weight in zip(actions, weights, strict=True):
+            scores[action.label] += action.confidence * weight / total
+    else:
+        scores[NONE] = 1.0
+    ranked = [Score(label, round(score, 4)) for label, score in sorted(scores.items(), key=lambda item: -item[1])]
+    counts = Counter((action.person, action.label) for action in actions)
+    return Summary(
+        model=model.name,
+        frames=len(recording),
+        duration=round(recording.duration, 3),
+        people=people,
+        label=ranked[0].label,
+        confidence=ranked[0].score,
+        scores=ranked,
+        actions=actions,
+        counts=[Count(person, label, count) for (person, label), count in counts.items()],
+    )
