@@ -1,0 +1,99 @@
+"""Where a service is, and how to be let in."""
+
+import ipaddress
+import ssl
+from collections.abc import Mapping
+from contextlib import suppress
+from os import PathLike
+from typing import Any
+
+import httpx
+from websockets.exceptions import InvalidStatus, WebSocketException
+
+from bodycue_client.errors import ClientError, refusal
+
+DEFAULT_PORT = 8470
+DEFAULT_URL = f"http://127.0.0.1:{DEFAULT_PORT}"
+CONNECT_TIMEOUT_S = 10.0
+LINK_ERRORS = (OSError, EOFError, WebSocketException)
+
+FilePath = str | PathLike[str]
+
+_SECURE = {"http": False, "ws": False, "https": True, "wss": True}
+
+
+class Endpoint:
+    """A service's address, as `HOST`, `HOST:PORT` or an http, https, ws or wss URL.
+
+    The URL may end in a route or carry `?token=`, as the ones that the service prints do. `url` never has the token.
+    """
+
+    def __init__(self, url: str, token: str | None = None, ca: FilePath | None = None) -> None:
+        address = _parse(url)
+        self.secure = _SECURE[address.scheme]
+        self.local = _is_loopback(address.host)
+        self.token = token or address.params.get("token")
+        if self.token and not (self.token.isascii() and self.token.isprintable()):
+            raise ClientError("the token has characters that a token cannot have: copy it again")
+        prefix = (address.path + "/").split("/v1/")[0].rstrip("/")
+        self.url = f"{'https' if self.secure else 'http'}://{address.netloc.decode()}{prefix}"
+        try:
+            self.tls = ssl.create_default_context(cafile=ca) if self.secure else None
+        except OSError as error:
+            raise ClientError(f"cannot read certificates from {ca}: {error}") from None
+
+    @property
+    def headers(self) -> dict[str, str]:
+        return {"Authorization": f"Bearer {self.token}"} if self.token else {}
+
+    def http_options(self, timeout_s: float) -> dict[str, Any]:
+        """Arguments for either httpx client. Traffic for this machine never goes through a proxy."""
+        return {
+            "base_url": self.url,
+            "headers": self.headers,
+            "verify": self.tls or True,
+            "trust_env": not self.local,
+            "timeout": httpx.Timeout(timeout_s, connect=CONNECT_TIMEOUT_S),
+        }
+
+    def socket_options(self, path: str, query: Mapping[str, str] | None = None) -> dict[str, Any]:
+        """Arguments for either websockets `connect`."""
+        return {
+            "uri": str(httpx.URL("ws" + self.url.removeprefix("http") + path, params=query)),
+            "additional_headers": self.headers,
+            "ssl": self.tls,
+            "proxy": None if self.local else True,
+            "compression": None,
+            "open_timeout": CONNECT_TIMEOUT_S,
+        }
+
+    def explain(self, error: BaseException) -> str:
+        """Say why a link failed, or raise if trying again cannot help."""
+        if isinstance(error, InvalidStatus) and 400 <= (status := error.response.status_code) < 500:
+            if status not in (408, 429):
+                raise refusal(self.url, status, bytes(error.response.body or b"")) from None
+        cause: BaseException | None = error
+        while cause:
+            if isinstance(cause, ssl.SSLCertVerificationError):
+                advice = "give the certificate of the authority that signed it as the CA"
+                raise ClientError(f"{self.url} is not trusted ({cause.verify_message}): {advice}") from None
+            cause = cause.__cause__ or cause.__context__
+        reason = "no answer" if isinstance(error, TimeoutError) else str(error) or type(error).__name__
+        return f"no connection to {self.url} ({reason})"
+
+
+def _parse(url: str) -> httpx.URL:
+    with suppress(httpx.InvalidURL):
+        address = httpx.URL(url if "://" in url else f"tcp://{url}")
+        if "://" not in url:
+            address = address.copy_with(scheme="http", port=address.port or DEFAULT_PORT)
+        if address.scheme in _SECURE and address.host and 0 <= (address.port or 0) < 65536:
+            return address
+    raise ClientError(f"{url.partition('?')[0]!r} is not a service's address: expected one like {DEFAULT_URL}")
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

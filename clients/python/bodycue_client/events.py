@@ -1,0 +1,176 @@
+"""The messages of a subscription, as types. Times are seconds, lengths metres, and axes those of the Kinect v2."""
+
+from typing import Any, get_args
+
+import msgspec
+
+Message = dict[str, Any]
+
+
+class Position(msgspec.Struct, frozen=True):
+    x: float
+    y: float
+    z: float
+
+
+class Score(msgspec.Struct, frozen=True):
+    label: str
+    score: float
+
+
+class Body(msgspec.Struct, frozen=True):
+    """`joints` is x, y, z for each of the Kinect's 25 joints."""
+
+    person: str
+    joints: list[float]
+
+
+class _Message(msgspec.Struct, frozen=True, kw_only=True, tag_field="type"):
+    @property
+    def type(self) -> str:
+        return str(self.__struct_config__.tag)
+
+
+class _Event(_Message, frozen=True, kw_only=True):
+    """Old news is marked: `snapshot` if it began before we joined, `replayed` if it happened while we were away.
+
+    `inferred` marks an end that this client made up, because the real one was lost in a gap. Its `seq` is 0.
+    """
+
+    run: str = ""
+    seq: int = 0
+    unix_ms: int = 0
+    sensor: str = ""
+    time: float = 0.0
+    snapshot: bool = False
+    replayed: bool = False
+    inferred: bool = False
+
+
+class PersonEnter(_Event, frozen=True, tag="person.enter"):
+    person: str
+    body: str
+    position: Position
+
+
+class PersonLeave(_Event, frozen=True, tag="person.leave"):
+    person: str
+    body: str
+    position: Position
+    duration: float = 0.0
+    low_s: float = 0.0
+    medium_s: float = 0.0
+    high_s: float = 0.0
+
+
+class _Action(_Event, frozen=True):
+    id: str
+    person: str
+    label: str
+    confidence: float
+    start: float
+    position: Position
+    focused: bool
+
+
+class ActionStart(_Action, frozen=True, tag="action.start"):
+    pass
+
+
+class ActionEnd(_Action, frozen=True, tag="action.end"):
+    """`reason` is finished, replaced, person_left, sensor_lost, shutdown, or gap for an inferred end."""
+
+    end: float
+    reason: str
+
+
+class Focus(_Event, frozen=True, tag="focus"):
+    """`person` is empty for nobody."""
+
+    person: str
+
+
+class Engagement(_Event, frozen=True, tag="engagement"):
+    person: str
+    level: str
+    score: float
+    reason: str
+
+
+class SensorStatus(_Event, frozen=True, tag="sensor.status"):
+    status: str
+    detail: str = ""
+
+
+class Labels(_Event, frozen=True, tag="labels"):
+    labels: list[str]
+
+
+class Hello(_Message, frozen=True, tag="hello"):
+    """First on every connection."""
+
+    protocol: int
+    run: str
+    seq: int
+    labels: list[str]
+    sensors: list[Any]
+
+
+class Gap(_Message, frozen=True, tag="gap"):
+    """Events were lost. `missed` is -1 if their number is unknown."""
+
+    reason: str
+    missed: int
+
+
+class Disconnected(_Message, frozen=True, tag="disconnected"):
+    """Made by this client, once for each outage. It keeps trying, and a `Hello` says that it is back."""
+
+    detail: str
+
+
+class _Sample(_Message, frozen=True, kw_only=True):
+    sensor: str = ""
+    time: float = 0.0
+
+
+class Scores(_Sample, frozen=True, tag="scores"):
+    person: str
+    scores: list[Score]
+
+
+class Frame(_Sample, frozen=True, tag="frame"):
+    bodies: list[Body]
+    floor: list[float] = []
+
+
+class PersonUpdate(_Sample, frozen=True, tag="person.update"):
+    person: str
+    position: Position
+    facing: Position
+
+
+Event = (
+    PersonEnter
+    | PersonLeave
+    | ActionStart
+    | ActionEnd
+    | Focus
+    | Engagement
+    | SensorStatus
+    | Labels
+    | Hello
+    | Gap
+    | Disconnected
+    | Scores
+    | Frame
+    | PersonUpdate
+)
+
+_TYPES: dict[str, type[Event]] = {kind.__struct_config__.tag: kind for kind in get_args(Event)}
+
+
+def typed(message: Message) -> Event | None:
+    """None for a type that this release does not know. Unknown fields are left out."""
+    kind = _TYPES.get(message["type"])
+    return msgspec.convert(message, kind) if kind else None

@@ -1,0 +1,35 @@
+"""The decisions of a reconnecting subscriber, shared by the blocking and the asyncio client."""
+
+from typing import Any
+
+from bodycue_client.backoff import Backoff
+from bodycue_client.endpoint import Endpoint
+from bodycue_client.events import Message
+from bodycue_client.subscription import Subscription, decode
+
+
+class Link:
+    def __init__(self, endpoint: Endpoint, subscription: Subscription) -> None:
+        self._endpoint = endpoint
+        self._subscription = subscription
+        self._reported = False
+        self.backoff = Backoff()
+
+    def socket_options(self) -> dict[str, Any]:
+        # The service's heartbeats show that the link is alive; our own pings would time out behind a slow reader.
+        options = self._endpoint.socket_options("/v1/events", self._subscription.query())
+        return options | {"ping_interval": None, "close_timeout": 1}
+
+    def received(self, data: str | bytes) -> list[Message]:
+        message = decode(data)
+        if message is None:
+            return []
+        self._reported = False
+        self.backoff.reset()
+        return self._subscription.accept(message)
+
+    def failed(self, error: Exception) -> list[Message]:
+        """Raises if trying again cannot help."""
+        detail = self._endpoint.explain(error)
+        reported, self._reported = self._reported, True
+        return [] if reported else [{"type": "disconnected", "detail": detail}]

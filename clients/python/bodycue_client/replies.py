@@ -1,0 +1,48 @@
+"""The service's replies to uploads. Times are seconds from the recording's first frame."""
+
+from typing import Any
+
+import msgspec
+
+from bodycue_client.events import Score
+
+
+class Action(msgspec.Struct, frozen=True):
+    """`time` is when a live subscriber would have been told."""
+
+    person: str
+    label: str
+    confidence: float
+    start: float
+    end: float
+    time: float
+
+
+class Count(msgspec.Struct, frozen=True):
+    person: str
+    label: str
+    count: int
+
+
+class Recognition(msgspec.Struct, frozen=True):
+    """`label` is the main action of the whole recording, and `actions` its timeline."""
+
+    model: str
+    frames: int
+    duration: float
+    people: int
+    detected: dict[str, Any]
+    label: str
+    confidence: float
+    scores: list[Score]
+    actions: list[Action]
+    counts: list[Count]
+
+
+class Lesson(msgspec.Struct, frozen=True):
+    """`id` names the new example, and `examples` is how many the label now has."""
+
+    label: str
+    id: str
+    examples: int
+    warnings: list[str] = []
