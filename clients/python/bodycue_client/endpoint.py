@@ -20,6 +20,7 @@ LINK_ERRORS = (OSError, EOFError, WebSocketException)
 FilePath = str | PathLike[str]
 
 _SECURE = {"http": False, "ws": False, "https": True, "wss": True}
+_FINAL = set(range(400, 500)) - {408, 429}
 
 
 class Endpoint:
@@ -69,9 +70,8 @@ class Endpoint:
 
     def explain(self, error: BaseException) -> str:
         """Say why a link failed, or raise if trying again cannot help."""
-        if isinstance(error, InvalidStatus) and 400 <= (status := error.response.status_code) < 500:
-            if status not in (408, 429):
-                raise refusal(self.url, status, bytes(error.response.body or b"")) from None
+        if isinstance(error, InvalidStatus) and error.response.status_code in _FINAL:
+            raise refusal(self.url, error.response.status_code, bytes(error.response.body or b"")) from None
         cause: BaseException | None = error
         while cause:
             if isinstance(cause, ssl.SSLCertVerificationError):

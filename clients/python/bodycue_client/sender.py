@@ -17,7 +17,7 @@ from bodycue_client.subscription import decode
 
 PING_S = 5.0
 SILENCE_S = 15.0
-REPLACED = 4000
+REPLACED = 4001
 
 log = logging.getLogger("bodycue_client")
 

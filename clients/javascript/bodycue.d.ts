@@ -1,0 +1,165 @@
+// Times are seconds, lengths metres, and axes those of the Kinect v2: x to the sensor's left, y up, z away from it.
+
+export const DEFAULT_URL: string;
+
+export interface Position { x: number; y: number; z: number }
+export interface Score { label: string; score: number }
+
+/** To WebXR's and three.js's axes, for an anchor at the sensor that looks the way it looks. */
+export function toWebXR(position: Position): Position;
+
+interface Sequenced {
+  /** 0 on an event that this client made. */
+  seq: number;
+  unix_ms: number;
+  /** It began before we joined. */
+  snapshot?: boolean;
+  /** It happened while we were away. */
+  replayed?: boolean;
+  /** This client made this end up, because the real one was lost in a gap. */
+  inferred?: boolean;
+}
+interface FromSensor { sensor: string; time: number }
+interface AboutPerson extends Sequenced, FromSensor { person: string }
+interface AboutAction extends AboutPerson {
+  id: string;
+  label: string;
+  confidence: number;
+  start: number;
+  position: Position;
+  focused: boolean;
+}
+
+export interface PersonEnter extends AboutPerson { type: "person.enter"; body: string; position: Position }
+export interface PersonLeave extends AboutPerson {
+  type: "person.leave";
+  body: string;
+  position: Position;
+  duration: number;
+  low_s: number;
+  medium_s: number;
+  high_s: number;
+}
+export interface ActionStart extends AboutAction { type: "action.start" }
+export interface ActionEnd extends AboutAction {
+  type: "action.end";
+  end: number;
+  reason: "finished" | "replaced" | "person_left" | "sensor_lost" | "shutdown" | "gap";
+}
+/** `person` is "" for nobody. */
+export interface Focus extends AboutPerson { type: "focus" }
+export interface Engagement extends AboutPerson {
+  type: "engagement";
+  level: "low" | "medium" | "high";
+  score: number;
+  reason: string;
+}
+export type Status = "live" | "waiting" | "lost";
+export interface SensorStatus extends Sequenced, FromSensor { type: "sensor.status"; status: Status; detail: string }
+export interface Labels extends Sequenced { type: "labels"; labels: string[] }
+/** First on every connection. */
+export interface Hello { type: "hello"; protocol: number; run: string; seq: number; labels: string[]; sensors: string[] }
+/** Events were lost. `missed` is -1 if their number is unknown. */
+export interface Gap { type: "gap"; reason: "restart" | "overflow"; missed: number }
+/** Made by this client, once for each outage. It keeps trying, and a `hello` says that it is back. */
+export interface Disconnected { type: "disconnected"; detail: string }
+export interface Scores extends FromSensor { type: "scores"; person: string; scores: Score[] }
+/** `joints` is x, y, z for each of the Kinect's 25 joints. */
+export interface Frame extends FromSensor {
+  type: "frame";
+  bodies: { person: string; joints: number[] }[];
+  floor?: number[];
+}
+export interface PersonUpdate extends FromSensor {
+  type: "person.update";
+  person: string;
+  position: Position;
+  facing: Position;
+}
+
+export type BodycueEvent =
+  | PersonEnter | PersonLeave | ActionStart | ActionEnd | Focus | Engagement | SensorStatus | Labels
+  | Hello | Gap | Disconnected | Scores | Frame | PersonUpdate;
+
+/** What each listener is given. "*" also gets types that a newer service adds. */
+export type EventMap = { [E in BodycueEvent as E["type"]]: E } & { "*": BodycueEvent; error: BodycueError };
+
+/**
+ * Reconnects and resumes by itself. When trying again cannot help, as with a wrong token, it closes and calls the
+ * "error" listeners; with none, the error is uncaught.
+ */
+export interface Subscription {
+  readonly connected: boolean;
+  /** Who is in view, by `person`. */
+  readonly people: ReadonlyMap<string, PersonEnter>;
+  /** What is under way, by `id`. */
+  readonly actions: ReadonlyMap<string, ActionStart>;
+  on<T extends keyof EventMap>(type: T, listener: (event: EventMap[T]) => void): this;
+  off<T extends keyof EventMap>(type: T, listener: (event: EventMap[T]) => void): this;
+  close(): void;
+}
+
+export class BodycueError extends Error {
+  /** The HTTP status: 401 for a missing or wrong token, 0 if there was no reply. */
+  readonly status: number;
+}
+
+export interface ClientOptions {
+  token?: string;
+  /** A link that is silent for this long is replaced. 12000 by default; the service speaks every 5000. */
+  silenceMs?: number;
+  /** For a runtime with no global WebSocket: the class of the `ws` package, for example. */
+  WebSocket?: new (url: string) => unknown;
+}
+
+export interface Filters {
+  sensors?: readonly string[];
+  /** Filters actions only. */
+  labels?: readonly string[];
+  include?: readonly ("scores" | "frames" | "people")[];
+}
+
+/** The content of a recording file. */
+export type Recording = Blob | ArrayBuffer | ArrayBufferView | string;
+
+/** For recordings that do not say these themselves. */
+export interface ReadOptions { fps?: number; layout?: string; units?: string }
+
+export interface Recognition {
+  model: string;
+  frames: number;
+  duration: number;
+  people: number;
+  detected: { format: string; fps: number; [key: string]: unknown };
+  /** The main action of the whole recording. */
+  label: string;
+  confidence: number;
+  scores: Score[];
+  actions: { person: string; label: string; confidence: number; start: number; end: number; time: number }[];
+  counts: { person: string; label: string; count: number }[];
+}
+
+/** `id` names the new example, and `examples` is how many the label now has. */
+export interface Lesson { label: string; id: string; examples: number; warnings: string[] }
+export interface TaughtAction { label: string; examples: { id: string; duration: number; frames: number }[] }
+export interface Sensor { name: string; status: Status; detail: string; fps: number; synthetic: boolean }
+
+export class Client {
+  /** `url` is HOST, HOST:PORT, or an http, https, ws or wss URL, which may carry `?token=`. */
+  constructor(url?: string | URL, options?: ClientOptions);
+  readonly url: string;
+  subscribe(filters?: Filters): Subscription;
+  recognize(recording: Recording, options?: ReadOptions & { model?: string }): Promise<Recognition>;
+  /** Any readable recording as .jsonl. */
+  convert(recording: Recording, options?: ReadOptions): Promise<Blob>;
+  /** Add one performance as an example: that of `body`, or else of whoever moves most. */
+  teach(label: string, recording: Recording, options?: ReadOptions & { body?: string }): Promise<Lesson>;
+  sensors(): Promise<Sensor[]>;
+  actions(): Promise<TaughtAction[]>;
+  /** A taught example as .jsonl. */
+  example(label: string, id: string): Promise<Blob>;
+  /** Delete one example, or without `id` the whole taught action. */
+  forget(label: string, id?: string): Promise<void>;
+}
+
+export {};

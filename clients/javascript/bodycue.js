@@ -1,0 +1,331 @@
+// The bodycue client for browsers, WebXR and Node. bodycue.d.ts documents every name.
+
+export const DEFAULT_URL = "http://127.0.0.1:8470";
+
+const SILENCE_MS = 12_000; // Two heartbeats missed, and some slack.
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 3000;
+const PROBE_MS = 3000;
+
+export class BodycueError extends Error {
+  name = "BodycueError";
+
+  constructor(message, { status = 0, cause } = {}) {
+    super(message, { cause });
+    this.status = status;
+  }
+}
+
+export function toWebXR({ x, y, z }) {
+  return { x: -x, y, z: -z };
+}
+
+export class Client {
+  #token;
+  #options;
+
+  constructor(url = DEFAULT_URL, options = {}) {
+    const address = parseAddress(String(url));
+    this.url = address.origin + `${address.pathname}/`.split("/v1/")[0].replace(/\/+$/, "");
+    this.#token = options.token || address.searchParams.get("token") || undefined;
+    this.#options = options;
+    if (/[^ -~]/.test(this.#token ?? "")) {
+      throw new BodycueError("the token has characters that a token cannot have: copy it again", { status: 401 });
+    }
+  }
+
+  subscribe({ sensors, labels, include } = {}) {
+    const { WebSocket = globalThis.WebSocket, silenceMs = SILENCE_MS } = this.#options;
+    if (!WebSocket) {
+      const remedy = "use Node 22 or later, run node with --experimental-websocket, or give the WebSocket option";
+      throw new BodycueError(`there is no WebSocket here: ${remedy}`);
+    }
+    const filters = { sensor: sensors, label: labels, include };
+    // Browsers cannot put a header on a WebSocket, nor read the status that refused one.
+    const open = (place) => {
+      const address = this.#address("/v1/events", { ...filters, ...place, token: this.#token });
+      return new WebSocket(address.replace(/^http/, "ws"));
+    };
+    const probe = () => this.#json("GET", "/v1/events", filters, { signal: AbortSignal.timeout(PROBE_MS) });
+    return new Subscription({ url: this.url, open, probe, silenceMs });
+  }
+
+  recognize(recording, options) {
+    return this.#json("POST", "/v1/recognize", options, { body: recording });
+  }
+
+  async convert(recording, options) {
+    return (await this.#request("POST", "/v1/convert", options, { body: recording })).blob();
+  }
+
+  async teach(label, recording, options) {
+    return this.#json("POST", `${actionPath(label)}/examples`, options, { body: recording });
+  }
+
+  async sensors() {
+    return (await this.#json("GET", "/v1/sensors")).sensors;
+  }
+
+  async actions() {
+    return (await this.#json("GET", "/v1/actions")).actions;
+  }
+
+  async example(label, id) {
+    return (await this.#request("GET", actionPath(label, id))).blob();
+  }
+
+  async forget(label, id) {
+    await this.#request("DELETE", actionPath(label, id));
+  }
+
+  #address(path, query = {}) {
+    const given = Object.entries(query).filter(([, value]) => String(value ?? "") !== "");
+    return this.url + path + (given.length ? `?${new URLSearchParams(given)}` : "");
+  }
+
+  async #json(...request) {
+    return (await this.#request(...request)).json();
+  }
+
+  async #request(method, path, query, init) {
+    const headers = this.#token ? { Authorization: `Bearer ${this.#token}` } : {};
+    const response = await fetch(this.#address(path, query), { method, headers, ...init }).catch((cause) => {
+      throw new BodycueError(`no connection to ${this.url} (${cause.cause?.message || cause.message})`, { cause });
+    });
+    if (response.ok) return response;
+    const { status } = response;
+    const problem = await response.json().catch(() => null);
+    let detail = `${this.url} answered with HTTP ${status}: check that it is a bodycue service`;
+    if (typeof problem?.detail === "string") detail = problem.detail;
+    if (status === 401) detail = `${this.url} refused the token, or needs one: give the token that the service shows`;
+    throw new BodycueError(detail, { status });
+  }
+}
+
+/** Keeps one socket open, and hands what the ledger makes of its messages to the listeners. */
+class Subscription {
+  #link;
+  #ledger = new Ledger();
+  #listeners = new Map();
+  #socket = null;
+  #timer;
+  #retryMs = FIRST_RETRY_MS;
+  #reported = false;
+  #closed = false;
+  connected = false;
+  people = this.#ledger.people;
+  actions = this.#ledger.actions;
+
+  constructor(link) {
+    this.#link = link;
+    this.#after(0, () => this.#connect());
+  }
+
+  on(type, listener) {
+    if (!this.#listeners.has(type)) this.#listeners.set(type, new Set());
+    this.#listeners.get(type).add(listener);
+    return this;
+  }
+
+  off(type, listener) {
+    this.#listeners.get(type)?.delete(listener);
+    return this;
+  }
+
+  close() {
+    this.#closed = true;
+    this.#hangUp();
+  }
+
+  #after(ms, step) {
+    clearTimeout(this.#timer);
+    if (!this.#closed) this.#timer = setTimeout(step, ms);
+  }
+
+  #connect() {
+    let socket;
+    try {
+      socket = this.#socket = this.#link.open(this.#ledger.place());
+    } catch (cause) {
+      // The browser's own message would quote the address, and with it the token.
+      const advice = "a page served over https needs an https service";
+      return this.#giveUp(new BodycueError(`cannot open a WebSocket to ${this.#link.url} (${cause.name}): ${advice}`));
+    }
+    socket.onmessage = ({ data }) => socket === this.#socket && this.#receive(data);
+    socket.onclose = socket.onerror = () => socket === this.#socket && this.#lost("closed");
+    this.#expectMore();
+  }
+
+  #expectMore() {
+    this.#after(this.#link.silenceMs, () => this.#lost("no answer"));
+  }
+
+  #receive(data) {
+    this.#expectMore();
+    const message = decode(data);
+    if (!message) return;
+    this.connected = true;
+    this.#reported = false;
+    this.#retryMs = FIRST_RETRY_MS;
+    for (const event of this.#ledger.accept(message)) this.#emit(event);
+  }
+
+  #hangUp() {
+    const socket = this.#socket;
+    this.#socket = null;
+    this.connected = false;
+    clearTimeout(this.#timer);
+    socket?.close();
+  }
+
+  async #lost(reason) {
+    const refused = !this.connected;
+    this.#hangUp();
+    const error = refused ? await this.#link.probe().then(() => null, (error) => error) : null;
+    if (this.#closed) return;
+    if (error && isFinal(error)) return this.#giveUp(error);
+    if (!this.#reported) {
+      this.#reported = true;
+      this.#emit({ type: "disconnected", detail: error?.message ?? `no connection to ${this.#link.url} (${reason})` });
+    }
+    this.#after(this.#retryMs * (0.5 + Math.random() / 2), () => this.#connect());
+    this.#retryMs = Math.min(2 * this.#retryMs, LONGEST_RETRY_MS);
+  }
+
+  #giveUp(error) {
+    this.close();
+    const listeners = this.#listeners.get("error");
+    if (!listeners?.size) throw error;
+    for (const listener of [...listeners]) listener(error);
+  }
+
+  #emit(event) {
+    if (this.#closed || event.type === "error") return;
+    for (const listener of [event.type, "*"].flatMap((type) => [...(this.#listeners.get(type) ?? [])])) {
+      try {
+        listener(event);
+      } catch (error) {
+        // Reported as uncaught, without costing the other listeners their events.
+        queueMicrotask(() => {
+          throw error;
+        });
+      }
+    }
+  }
+}
+
+/** Turns the messages of many connections into one stream: each event once, and one end for each start. */
+class Ledger {
+  people = new Map();
+  actions = new Map();
+  #run = "";
+  #after = 0;
+  #hello;
+  #latest = new Map();
+
+  place() {
+    return this.#run ? { run: this.#run, after: this.#after } : {};
+  }
+
+  accept(message) {
+    switch (message.type) {
+      case "hello":
+        // A resumed client keeps its place until `gap` comes: the link may fail between the two.
+        this.#hello = message;
+        if (!this.#run) [this.#run, this.#after] = [message.run, message.seq];
+        return [message];
+      case "heartbeat":
+        this.#after = Math.max(this.#after, message.after ?? 0);
+        return [];
+      case "gap":
+        [this.#run, this.#after] = [this.#hello.run, message.after ?? this.#hello.seq];
+        return [message, ...this.#endAllBut(new Set(message.ongoing))];
+    }
+    if ("seq" in message && !message.snapshot) {
+      if (message.seq <= this.#after) return [];
+      this.#after = message.seq;
+      this.#latest.set(message.sensor, message);
+    }
+    return this.#pair(message);
+  }
+
+  #pair(message) {
+    switch (message.type) {
+      case "action.start":
+        return begin(this.actions, message.id, message);
+      case "person.enter":
+        return begin(this.people, message.person, message);
+      case "action.end":
+        return finish(this.actions, message.id, message, "action.start");
+      case "person.leave":
+        return finish(this.people, message.person, message, "person.enter");
+      default:
+        return [message];
+    }
+  }
+
+  #endAllBut(ongoing) {
+    const ends = [];
+    for (const underWay of [this.actions, this.people]) {
+      for (const [key, { snapshot, replayed, ...start }] of underWay) {
+        if (ongoing.has(key)) continue;
+        underWay.delete(key);
+        const heard = this.#latest.get(start.sensor);
+        const { time, unix_ms } = heard?.time > start.time ? heard : start;
+        const ending =
+          underWay === this.actions
+            ? { type: "action.end", end: time, reason: "gap" }
+            : { type: "person.leave", duration: time - start.time, low_s: 0, medium_s: 0, high_s: 0 };
+        ends.push({ ...start, ...ending, seq: 0, time, unix_ms, inferred: true });
+      }
+    }
+    this.#latest.clear();
+    return ends;
+  }
+}
+
+function begin(underWay, key, start) {
+  if (underWay.has(key)) return [];
+  underWay.set(key, start);
+  return [start];
+}
+
+function finish(underWay, key, end, startType) {
+  // An unknown start was in a snapshot that a failing link cut short.
+  return underWay.delete(key) ? [end] : [{ ...end, type: startType, seq: 0, snapshot: true }, end];
+}
+
+function decode(data) {
+  try {
+    const message = JSON.parse(data);
+    return typeof message.type === "string" ? message : null;
+  } catch {
+    return null;
+  }
+}
+
+/** Whether trying again cannot help. Only Node says that a certificate was the cause. */
+function isFinal({ status, cause }) {
+  const untrusted = /CERT|UNABLE_TO_VERIFY/.test(cause?.cause?.code ?? "");
+  return untrusted || (status >= 400 && status < 500 && status !== 408 && status !== 429);
+}
+
+function parseAddress(url) {
+  try {
+    const bare = !url.includes("://");
+    const address = new URL(bare ? `http://${url}` : url.replace(/^ws/i, "http"));
+    if (bare && !/^[^/?]*:\d+([/?]|$)/.test(url)) address.port = new URL(DEFAULT_URL).port;
+    if (/^https?:$/.test(address.protocol)) return address;
+  } catch {
+    // Reported below.
+  }
+  throw new BodycueError(`"${url.split("?")[0]}" is not a service's address: expected one like ${DEFAULT_URL}`);
+}
+
+function actionPath(label, id) {
+  // Servers decode a path before they route it, so quoting alone would not keep these within their segment.
+  for (const part of id === undefined ? [label] : [label, id]) {
+    if (/^\.*$|\//.test(part)) throw new BodycueError(`"${part}" cannot name an action or an example`);
+  }
+  return `/v1/actions/${encodeURIComponent(label)}${id === undefined ? "" : `/examples/${encodeURIComponent(id)}`}`;
+}

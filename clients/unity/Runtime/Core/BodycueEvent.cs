@@ -1,0 +1,108 @@
+using System;
+
+namespace Bodycue
+{
+    /// <summary>
+    /// Any message of a service, in the flat form that JsonUtility reads. Fields that its type lacks keep their
+    /// defaults. Times are seconds, lengths metres, and axes those of the Kinect v2.
+    /// </summary>
+    [Serializable]
+    public class BodycueEvent
+    {
+        /// <summary>One of <see cref="EventTypes"/>, or a type that a newer service adds.</summary>
+        public string type = "";
+        public long seq;
+        public long unix_ms;
+        public string sensor = "";
+        public double time;
+
+        /// <summary>It began before we joined.</summary>
+        public bool snapshot;
+        /// <summary>It happened while we were away, or while the app was paused.</summary>
+        public bool replayed;
+        /// <summary>This client made this end up, because the real one was lost in a gap.</summary>
+        public bool inferred;
+
+        public string person = "";
+        public string body = "";
+        public Point position = new Point();
+        public Point facing = new Point();
+        public double duration, low_s, medium_s, high_s;
+
+        public string id = "";
+        public string label = "";
+        public float confidence;
+        public double start, end;
+        public bool focused;
+        public string reason = "";
+
+        public string level = "";
+        public float score;
+        public string status = "";
+        public string detail = "";
+
+        public int protocol;
+        public string run = "";
+        public long after, missed;
+        public string[] labels = { }, sensors = { }, ongoing = { };
+
+        public Score[] scores = { };
+        public Body[] bodies = { };
+        public float[] floor = { };
+
+        internal BodycueEvent CopyAs(string newType)
+        {
+            var copy = (BodycueEvent)MemberwiseClone();
+            copy.type = newType;
+            copy.seq = 0;
+            return copy;
+        }
+    }
+
+    public static class EventTypes
+    {
+        public const string PersonEnter = "person.enter";
+        public const string PersonLeave = "person.leave";
+        public const string PersonUpdate = "person.update";
+        public const string ActionStart = "action.start";
+        public const string ActionEnd = "action.end";
+        public const string Focus = "focus";
+        public const string Engagement = "engagement";
+        public const string SensorStatus = "sensor.status";
+        public const string Labels = "labels";
+        public const string Hello = "hello";
+        public const string Gap = "gap";
+        public const string Heartbeat = "heartbeat";
+        public const string Scores = "scores";
+        public const string Frame = "frame";
+
+        /// <summary>Made by this client, once for each outage. It keeps trying.</summary>
+        public const string Disconnected = "disconnected";
+        /// <summary>Made by this client when trying again cannot help, as with a wrong token. It has stopped.</summary>
+        public const string Failed = "failed";
+    }
+
+    [Serializable]
+    public class Point
+    {
+        public float x, y, z;
+    }
+
+    [Serializable]
+    public class Score
+    {
+        public string label = "";
+        public float score;
+    }
+
+    [Serializable]
+    public class Body
+    {
+        public string person = "";
+        /// <summary>x, y, z for each of the Kinect's 25 joints.</summary>
+        public float[] joints = { };
+
+        public Point Joint(int index) =>
+            new Point { x = joints[3 * index], y = joints[3 * index + 1], z = joints[3 * index + 2] };
+    }
+}
