@@ -1,0 +1,35 @@
+"""The data sets that are known by name."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from bodycue.errors import InputError
+from bodycue_training.datasets import clips, streams
+from bodycue_training.datasets.sample import Sample
+
+DATASETS: dict[str, Callable[[Path], Iterator[Sample]]] = {
+    "kard": clips.kard,
+    "florence3d": clips.florence3d,
+    "utkinect": streams.utkinect,
+    "msr-action3d": clips.msr_action3d,
+    "utd-mhad": clips.utd_mhad,
+    "nw-ucla": clips.nw_ucla,
+    "msr-daily-activity3d": clips.msr_daily_activity3d,
+    "walking-kinect2": clips.walking_kinect2,
+    "pku-mmd": streams.pku_mmd,
+    "msrc-12": streams.msrc12,
+}
+
+
+def load_dataset(name: str, folder: Path | str) -> list[Sample]:
+    """List the samples of a downloaded data set, anywhere below `folder`. Frames are read by `Sample.load`."""
+    if name not in DATASETS:
+        raise InputError(f"unknown data set {name!r}; use one of {', '.join(DATASETS)}")
+    try:
+        # A second copy of a file, as unpacking twice leaves, must not count twice.
+        samples = {sample.name: sample for sample in DATASETS[name](Path(folder))}
+    except (KeyError, IndexError, ValueError) as error:
+        raise InputError(f"{folder}: not {name} as it is published ({error!r}); unpack it again") from error
+    if not samples:
+        raise InputError(f"{folder}: no files of {name}; give the folder into which it was unpacked")
+    return list(samples.values())
