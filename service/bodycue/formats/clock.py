@@ -1,8 +1,102 @@
-"""From a file's timestamps to seconds."""
+"""From a file's timestamps, in whatever unit, to rising seconds."""
+
+import math
 
 import numpy as np
 
 from bodycue.arrays import Times
+from bodycue.errors import InputError, LimitError
+from bodycue.formats.limits import MAX_SECONDS
+from bodycue.formats.orders import SENSOR_FPS, UTKINECT_TICK
+from bodycue.formats.take import Take
+
+GUESSABLE = {"seconds": 1.0, "milliseconds": 1e-3, "microseconds": 1e-6, "100 ns ticks": 1e-7, "nanoseconds": 1e-9}
+SECONDS = GUESSABLE | {"1/60 s": UTKINECT_TICK}
+# The unit of stamps that count frames.
+FRAME_NUMBERS = "frame numbers"
+
+# Microseconds and ticks are only ten times apart. Centred here, the choice between them is right from 7 to 70 fps.
+TYPICAL_FPS = 22.0
+
+
+def settle_times(take: Take, fps: float | None) -> tuple[Times, str]:
+    """The seconds of each frame, and the unit that the file had. `fps` is the user's. Adds to `take.assumed`."""
+    stamps = take.stamps
+    if stamps is not None and take.time_unit != FRAME_NUMBERS:
+        try:
+            times, unit = _from_stamps(take, stamps, fps)
+        except InputError:
+            if fps is None:
+                raise
+            take.assumed.append(f"{fps:g} fps as given, because the timestamps are unusable")
+        else:
+            if fps is not None:
+                take.assumed.append("the file's own timestamps, and not the given fps")
+            return times, unit
+    rate = fps or take.fps or SENSOR_FPS
+    if fps is None:
+        take.assumed.append(f"{rate:g} fps, because the file has no timestamps (set fps if that is wrong)")
+    counted = stamps is not None and take.time_unit == FRAME_NUMBERS and bool((np.diff(stamps) > 0).all())
+    numbers = stamps - stamps[0] if counted and stamps is not None else np.arange(take.frames, dtype=np.float64)
+    return _within_limit(numbers / rate), "none"
+
+
+def _from_stamps(take: Take, stamps: Times, fps: float | None) -> tuple[Times, str]:
+    known = np.isfinite(stamps)
+    if known.mean() < 0.5:
+        raise InputError("most frames have no timestamp; set fps to ignore the timestamps")
+    if not known.all():
+        stamps = np.interp(np.arange(len(stamps)), np.flatnonzero(known), stamps[known])
+        take.assumed.append(f"even steps for {(~known).sum()} frames that have no timestamp")
+    if len(stamps) == 1:
+        return stamps if take.format == "jsonl" else np.zeros(1), take.time_unit or "seconds"
+    steps = np.diff(stamps)
+    if (steps > 0).sum() <= (steps < 0).sum():
+        how = "runs backwards" if steps.any() else "stands still"
+        raise InputError(f"time {how}; put the frames in order of time, or set fps to ignore the timestamps")
+    if (falls := int((steps < 0).sum())) > 0:
+        stamps = _spliced(stamps)
+        take.assumed.append(f"the frames are in order, although time goes back in {falls} of them")
+    # Other formats count from anything, and large stamps would lose the fractions that part repeats.
+    stamps = spread_repeats(stamps if take.format == "jsonl" else stamps - stamps[0])
+    unit = _unit(float(np.median(np.diff(stamps))), len(stamps), take.time_unit, fps)
+    if unit != take.time_unit:
+        take.assumed.append(f"time in {unit}, from the size of its steps")
+    return _within_limit(stamps * SECONDS[unit]), unit
+
+
+def _unit(step: float, frames: int, stated: str | None, fps: float | None) -> str:
+    """A stated unit is overruled only if it is absurd and another gives a sensor's frame rate."""
+    if not 1e-30 < step < 1e30:
+        raise InputError(f"frames are {step:g} apart in time; set fps to ignore the timestamps")
+    guess = min(GUESSABLE, key=lambda unit: abs(math.log(step * GUESSABLE[unit] * (fps or TYPICAL_FPS))))
+    rate = 1 / (step * GUESSABLE[guess])
+    if stated:
+        return guess if frames >= 10 and 12 <= rate <= 65 and not 1e-3 < step * SECONDS[stated] < 2 else stated
+    if not 2 <= rate <= 130 and not (fps and 0.5 < rate / fps < 2):
+        raise InputError(f"the timestamps step by {step:g}, which is a frame in no usual unit; set fps")
+    return guess
+
+
+def _spliced(stamps: Times) -> Times:
+    """Put a lone early stamp level with the one before, and carry on by the usual step where a clock starts again."""
+    stamps = stamps.copy()
+    lone = np.flatnonzero((stamps[1:-1] < stamps[:-2]) & (stamps[2:] >= stamps[:-2])) + 1
+    stamps[lone] = stamps[lone - 1]
+    steps = np.diff(stamps)
+    steps[steps < 0] = np.median(steps[steps > 0]) if (steps > 0).any() else 0
+    spliced: Times = stamps[0] + np.append(0, np.cumsum(steps))
+    return spliced
+
+
+def _within_limit(times: Times) -> Times:
+    if not times[-1] - times[0] <= MAX_SECONDS:
+        steps = np.diff(times)
+        raise LimitError(
+            f"the recording lasts {times[-1] - times[0]:.6g} s, and the limit is {MAX_SECONDS} s; its longest step is "
+            f"{steps.max():.6g} s, to frame {steps.argmax() + 2}. Correct that timestamp, or split the recording"
+        )
+    return times
 
 
 def spread_repeats(times: Times) -> Times:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bodycue.skeleton.layouts import KINECT1, OPENNI, Layout
+from bodycue.skeleton.layouts import KINECT1, LAYOUTS, OPENNI, Layout
 
 
 def reordered(base: Layout, name: str, places: Sequence[int]) -> Layout:
@@ -21,7 +21,14 @@ MSR_ACTION3D = reordered(
 )
 UTD_MHAD = reordered(KINECT1, "utd-mhad", (3, 2, 1, 0, *range(4, 20)))
 
+FILE_LAYOUTS = LAYOUTS | {layout.name: layout for layout in (KARD, FLORENCE3D, MSR_ACTION3D, UTD_MHAD)}
+
 # Sets that have no timestamps and are not at the sensor's 30 frames a second; docs/datasets.md says how we know.
 FRAME_RATES = {"florence3d": 10.0, "msr-action3d": 15.0, "utd-mhad": 15.0, "nw-ucla": 10.0}
 SENSOR_FPS = 30.0
 UTKINECT_TICK = 1 / 60
+
+
+def layouts_with(count: int) -> tuple[Layout, ...]:
+    """The layouts that `count` unnamed joints could be in."""
+    return tuple(layout for layout in FILE_LAYOUTS.values() if layout.count == count)

@@ -1,0 +1,53 @@
+"""Options and behaviour that several commands share."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+
+from bodycue.errors import BodycueError
+
+Item = TypeVar("Item")
+
+Fps = Annotated[
+    float | None,
+    typer.Option("--fps", help="Frames a second, for files without usable timestamps.  [default: 30]"),
+]
+LayoutName = Annotated[
+    str | None,
+    typer.Option(
+        "--layout",
+        metavar="NAME[:AXES]",
+        help="The tracker, if it is not detected: kinect2, kinect1, openni, azure or mediapipe. "
+        "Add the axes if they are not the tracker's own, as in kinect2:x,z,y.",
+    ),
+]
+Units = Annotated[
+    str | None,
+    typer.Option("--units", metavar="m|cm|mm", help="The unit of length, if it is not detected."),
+]
+DataDir = Annotated[
+    Path | None,
+    typer.Option(
+        "--data-dir",
+        envvar="BODYCUE_DATA_DIR",
+        help="The folder for taught actions and the token.  [default: your user data folder]",
+    ),
+]
+Token = Annotated[str | None, typer.Option("--token", envvar="BODYCUE_TOKEN", help="The service's access token.")]
+
+
+def run_batch(items: Iterable[Item], work: Callable[[Item], object]) -> None:
+    """Do `work` on each item. One that fails is reported, the rest go on, and the program then exits with 1."""
+    failed = False
+    for item in items:
+        try:
+            work(item)
+        except BrokenPipeError:
+            raise
+        except (BodycueError, OSError) as error:
+            failed = True
+            typer.echo(f"bodycue: {error}" if str(item) in str(error) else f"bodycue: {item}: {error}", err=True)
+    if failed:
+        raise typer.Exit(1)

@@ -1,0 +1,179 @@
+"""From a file's numbers to a recording: settles layout, units, axes and clock, or says which is in doubt."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bodycue.arrays import Floats, Times
+from bodycue.errors import InputError, LimitError
+from bodycue.formats import anatomy
+from bodycue.formats.clock import settle_times
+from bodycue.formats.limits import MAX_BODY_IDS, MAX_FRAMES, check_count
+from bodycue.formats.options import METRES, Detected, ReadOptions
+from bodycue.formats.orders import FILE_LAYOUTS, FRAME_RATES, layouts_with
+from bodycue.formats.slots import follow_slots
+from bodycue.formats.take import Take
+from bodycue.skeleton import JOINT_COUNT, MAX_BODIES, Joint, Layout, Recording
+from bodycue.skeleton.frame import present
+
+SAMPLE_POSES = 200
+BLOCK_POSES = 8192
+# Torso lengths by which poor tracking may put the proportions outside the human range, all told.
+TOLERANCE = 0.25
+# Small enough that no stored unit is mistaken for garbage while the unit is still unknown.
+PROBE_METRES = 1e-3
+
+
+@dataclass(frozen=True)
+class Fit:
+    """How human a sample is under one layout. `torso` is in the file's unit."""
+
+    layout: Layout
+    torso: float
+    misfit: float
+    reason: str
+
+
+def sample_poses(joints: Floats) -> Floats:
+    """An even spread of the rows of (rows, joints, 3) that hold a body."""
+    depths = joints[:, :, 2]
+    rows = np.flatnonzero((np.isfinite(depths) & (depths != 0)).any(1))
+    if not len(rows):
+        rows = np.flatnonzero(np.nan_to_num(joints[:, :, 0], posinf=0, neginf=0).any(1))
+    return joints[rows[np.linspace(0, len(rows) - 1, min(len(rows), SAMPLE_POSES)).astype(np.intp)]]
+
+
+def best_fit(sample: Floats, layouts: tuple[Layout, ...]) -> Fit:
+    fits = []
+    for layout in layouts:
+        poses = layout.to_kinect2(sample, PROBE_METRES)
+        torso = anatomy.torso_length(poses)
+        fits.append(Fit(layout, torso / PROBE_METRES, *anatomy.misfit(poses, torso)))
+    return min(fits, key=lambda fit: fit.misfit)
+
+
+def interpret(take: Take, options: ReadOptions) -> tuple[Recording, Detected]:
+    """Uses up `take`, whose arrays become the recording's."""
+    if not take.frames:
+        raise InputError("there are no frames in it")
+    check_count(take.frames, MAX_FRAMES, "frames")
+    check_count(len(take.ids), MAX_BODY_IDS, "different body ids")
+    sample, layouts = sample_poses(take.joints), _candidates(take, options)
+    if len(sample):
+        fit = best_fit(sample, layouts)
+        _check_shape(fit, sample, take)
+        layout, units = fit.layout, _units(fit, options.units)
+        _check_axes(layout, units, sample, options)
+    elif take.layout:
+        layout, units = take.layout, options.units or "m"
+    else:
+        raise InputError("there is no body in it: every joint is zero or missing")
+    if not (take.layout or options.tracker):
+        take.assumed.append(f"the joint order and axes of {layout.name}, which fit; the file does not name its joints")
+    take.fps = take.fps or FRAME_RATES.get(layout.name)
+    times, clock = settle_times(take, options.fps)
+    recording = _convert(take, layout, METRES[units], options.axes, times)
+    _check_people(recording, take)
+    step = float(np.median(np.diff(times))) if len(times) > 1 else 0.0
+    fps = round(1 / step, 2) if step > 1e-6 else 0.0
+    return recording, Detected(take.format, fps, layout.name, units, clock, take.assumed)
+
+
+def _candidates(take: Take, options: ReadOptions) -> tuple[Layout, ...]:
+    count, wanted = take.joints.shape[1], options.tracker
+    if take.layout:
+        if wanted and wanted.name != take.layout.name:
+            take.assumed.append(f"the file's own {take.layout.name} joints, and not the given layout")
+        return (take.layout,)
+    if wanted and wanted.count != count:
+        raise InputError(
+            f"the {wanted.name} layout has {wanted.count} joints, and this has {count}; set another layout"
+        )
+    if not (layouts := (wanted,) if wanted else layouts_with(count)):
+        known = ", ".join(f"{layout.name} {layout.count}" for layout in FILE_LAYOUTS.values())
+        raise InputError(f"no layout has {count} joints ({known}); save a table whose header names the joints")
+    return layouts
+
+
+def check_not_pixels(sample: Floats) -> None:
+    """Refuse (poses, joints, 3) that are a column and a row of the depth image, and a depth."""
+    u, v, depth = np.nan_to_num(sample).reshape(-1, 3).T
+    if len(u) and ((u > 0) & (u < 640) & (v > 0) & (v < 600) & (depth > 400)).mean() > 0.9:
+        raise InputError(
+            "these are screen coordinates (pixels and a depth), not positions in space; use the real-world file, "
+            "such as KARD's _realworld.txt"
+        )
+
+
+def _check_shape(fit: Fit, sample: Floats, take: Take) -> None:
+    if take.layout is None:
+        check_not_pixels(sample)
+    if fit.misfit > TOLERANCE:
+        raise InputError(
+            f"this is not a human body as {fit.layout.name} joints: {fit.reason}. The joint order may be another: "
+            "set layout, or save a table whose header names the joints"
+        )
+
+
+def _units(fit: Fit, given: str | None) -> str:
+    least, most = anatomy.TORSO_RANGE
+    fitting = [name for name, metres in METRES.items() if least <= fit.torso * metres <= most]
+    if given and given not in fitting:
+        remedy = f"set units to {fitting[0]}" if fitting else f"scale it to one of the units {', '.join(METRES)}"
+        raise InputError(f"in {given}, the torso would be {fit.torso * METRES[given]:.3g} m long; {remedy}")
+    if not fitting:
+        raise InputError(
+            f"the torso is {fit.torso:.3g} long, which is human in none of the units {', '.join(METRES)}; "
+            "export positions in space, in one of these"
+        )
+    return fitting[0]
+
+
+def _check_axes(layout: Layout, units: str, sample: Floats, options: ReadOptions) -> None:
+    if options.axes:
+        return
+    fault = anatomy.axes_fault(layout.to_kinect2(sample, METRES[units]), centred=layout.name == "mediapipe")
+    if fault:
+        axes = anatomy.likely_axes(replace(layout, axes=(1, 1, 1)).to_kinect2(sample, METRES[units]))
+        raise InputError(
+            f"the axes are in doubt: {fault}. Set layout to {layout.name}:{axes} if those are the file's axes for "
+            "the sensor's left, up and away from the sensor"
+        )
+
+
+def _convert(take: Take, layout: Layout, metres: float, axes: str, times: Times) -> Recording:
+    """In blocks, and in place where the sizes allow, since an hour of six people is 200 MB."""
+    stored = take.joints
+    joints = stored if layout.count == JOINT_COUNT else np.empty((len(stored), JOINT_COUNT, 3), np.float32)
+    plain = replace(layout, axes=(1, 1, 1)) if axes else layout
+    for first in range(0, len(stored), BLOCK_POSES):
+        block = plain.to_kinect2(stored[first : first + BLOCK_POSES], metres)
+        joints[first : first + BLOCK_POSES] = anatomy.turned(block, axes) if axes else block
+    if take.slots > 1:
+        joints = follow_slots(joints.reshape(-1, take.slots, JOINT_COUNT, 3)).reshape(joints.shape)
+    seen = present(joints)
+    rows = slice(None) if seen.all() else seen
+    return Recording(
+        times,
+        take.frame_index[rows],
+        take.body_index[rows],
+        take.ids,
+        joints[rows],
+        None if axes else take.floors,
+        None if take.states is None else layout.states_to_kinect2(take.states[rows]),
+        None if take.hands is None else take.hands[rows],
+    )
+
+
+def _check_people(recording: Recording, take: Take) -> None:
+    crowd = np.bincount(recording.frame_index, minlength=1)
+    if crowd.max() > MAX_BODIES:
+        raise LimitError(f"frame {crowd.argmax() + 1} has {crowd.max()} bodies; the limit is {MAX_BODIES}")
+    pairs = np.sort(recording.frame_index * len(recording.ids) + recording.body_index)
+    if len(twice := pairs[1:][np.diff(pairs) == 0]):
+        frame = twice[0] // len(recording.ids) + 1
+        raise InputError(f"two bodies of frame {frame} have the same id; give each person their own")
+    if len(recording.ids) == 1 and take.format != "jsonl" and len(recording.joints) > 10:
+        leaps = np.linalg.norm(np.diff(recording.joints[:, Joint.SpineMid], axis=0), axis=-1) > 0.35
+        if (leaps & (np.diff(recording.times[recording.frame_index]) < 0.09)).mean() > 0.25:
+            raise InputError("the body leaps to and fro, as if the rows were of several people; add a body id column")

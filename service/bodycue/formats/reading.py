@@ -1,0 +1,94 @@
+"""Recognising a file by its content, and handing it to its reader."""
+
+import gzip
+import io
+import re
+import zlib
+from contextlib import ExitStack
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO, cast
+
+import numpy as np
+
+from bodycue.errors import InputError
+from bodycue.formats.interpret import interpret
+from bodycue.formats.jsonl import is_jsonl, read_jsonl
+from bodycue.formats.limits import MAX_UPLOAD_BYTES, check_count
+from bodycue.formats.options import Detected, ReadOptions
+from bodycue.formats.take import Take
+from bodycue.formats.text import line_blocks, read_pieces
+from bodycue.skeleton import Recording
+
+EXPORT = "a CSV table of joint positions whose header names the joints"
+PLAY_BACK = "play it in Kinect Studio while `bodycue record OUT.jsonl` runs"
+
+# What a file's first bytes show it to be, and what to do instead.
+REFUSALS = {
+    rb"EVENTS1|.{0,512}K\0?i\0?n\0?e\0?c\0?t\0? ?\0?S\0?t\0?u\0?d\0?i\0?o.*\0": f"a Kinect Studio .xef file; {PLAY_BACK}",
+    rb"....(ftyp|moov|mdat)|\x1aE\xdf\xa3|RIFF....AVI|0&\xb2u|\0\0\x01[\xba\xb3]|FLV\x01|OggS": (
+        f"a video, which holds no skeletons; run a body tracker on it and export {EXPORT}"
+    ),
+    rb"(\xef\xbb\xbf)?\s*HIERARCHY": f"a BVH animation, which holds a rig's rotations; export {EXPORT}",
+    rb"\x80[\x02-\x05]|\([ld]p?\d*\r?\n|[\]}]q[\0\x01]|c[\w.]+\r?\n\w+\r?\n[(p]": (
+        "a Python pickle, which is never loaded because it can run code; save frames x joints x 3 with numpy.save"
+    ),
+    rb"PK\x03\x04|\xd0\xcf\x11\xe0": "an archive, .npz file or workbook; unpack it, or save the sheet as CSV",
+    rb"MATLAB \d": f"a MATLAB file; export {EXPORT}",
+    rb"\xff\xfe|\xfe\xff": "UTF-16 text; save it as UTF-8",
+    rb"\x1f\x8b": "gzipped twice; unpack it once",
+    rb"[^\n]*\0": f"binary, and no recording that we know; export {EXPORT}",
+}
+
+
+def read_recording(
+    source: Path | bytes,
+    options: ReadOptions = ReadOptions(),  # noqa: B008
+    name: str = "",
+) -> tuple[Recording, Detected]:
+    """Read any supported file, by its content, as a stream. `name` (by default the path) begins each error.
+
+    Raises InputError, or its subclass LimitError. Lost joints are NaN, and times never fall.
+    """
+    name = name or (str(source) if isinstance(source, Path) else "")
+    try:
+        # Garbage overflows on its way to being refused.
+        with ExitStack() as stack, np.errstate(all="ignore"):
+            return interpret(_read_take(_open(source, stack), options, name), options)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        failure = InputError(f"the gzip data is damaged or cut off ({error}); copy the file again")
+    except OSError as error:
+        is_folder = isinstance(source, Path) and source.is_dir()
+        failure = InputError("a folder with no recordings in it" if is_folder else error.strerror or str(error))
+    except InputError as error:
+        failure = error
+    raise type(failure)(f"{name}: {failure}" if name else str(failure)) from None
+
+
+def _open(source: Path | bytes, stack: ExitStack) -> io.BufferedReader:
+    raw = stack.enter_context(source.open("rb", buffering=0)) if isinstance(source, Path) else io.BytesIO(source)
+    check_count(source.stat().st_size if isinstance(source, Path) else len(source), MAX_UPLOAD_BYTES, "bytes")
+    stream = io.BufferedReader(cast(io.RawIOBase, raw))
+    if stream.peek(2).startswith(b"\x1f\x8b"):
+        stream = io.BufferedReader(cast(io.RawIOBase, gzip.GzipFile(fileobj=stream)))
+    return stack.enter_context(stream)
+
+
+def _read_take(stream: io.BufferedReader, options: ReadOptions, name: str) -> Take:
+    start = stream.peek(1024)[:1024]
+    if name.lower().endswith((".xef", ".xrf")):
+        raise InputError(f"this is a Kinect Studio .xef file; {PLAY_BACK}")
+    # NPY
+    for signature, refusal in REFUSALS.items():
+        if re.match(signature, start, re.DOTALL):
+            raise InputError(f"this is {refusal}")
+    pieces = read_pieces(io.TextIOWrapper(cast(BinaryIO, stream), "utf-8-sig", "replace"))
+    head = next(pieces, "")
+    if not head.strip():
+        raise InputError("the file is empty")
+    pieces = chain([head], pieces)
+    blocks = line_blocks(pieces)
+    if is_jsonl(head):
+        return read_jsonl(chain.from_iterable(blocks), options.tracker)
+    # REST
+    raise InputError("not a recording")
