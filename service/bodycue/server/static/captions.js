@@ -1,0 +1,67 @@
+// Each person's name and action, as text beside their figure.
+
+import { clamp, coloured, element, percent, setText, spoken } from "./dom.js";
+
+const MARGIN = 12;
+// By the number of people, in hundredths of the view's shorter side.
+const SIZES = [11.5, 8.5, 6.5, 5.5];
+
+export class Captions {
+  #container;
+  #nodes = new Map();
+
+  constructor(container) {
+    this.#container = container;
+  }
+
+  show(figures, project, width, height) {
+    for (const [key, node] of this.#nodes) {
+      if (figures.some((figure) => figure.key === key)) continue;
+      node.remove();
+      this.#nodes.delete(key);
+    }
+    this.#container.style.setProperty("--size", SIZES[figures.length - 1] ?? 5);
+    const nodes = figures.map((figure) => this.#write(figure));
+    const boxes = figures.map((figure, index) => place(figure, nodes[index], figures, project, width));
+    boxes.forEach((box, index) => {
+      for (const other of boxes.slice(0, index)) if (overlap(box, other)) box.y = other.y + other.height;
+      const y = clamp(box.y, MARGIN, height - box.height - MARGIN);
+      nodes[index].style.transform = `translate(${Math.round(box.x)}px, ${Math.round(y)}px)`;
+      nodes[index].className = `caption ${box.side} ${figures[index].action?.over ? "over" : ""}`;
+    });
+  }
+
+  #write({ key, name, colour, action }) {
+    if (!this.#nodes.has(key)) {
+      const node = element("div", { className: "caption" }, element("small"), element("strong"));
+      this.#nodes.set(key, this.#container.appendChild(coloured(node, colour)));
+    }
+    const node = this.#nodes.get(key);
+    setText(node.firstChild, action ? `${name} · ${percent(action.confidence)}` : name);
+    setText(node.lastChild, action ? spoken(action.label) : "");
+    return node;
+  }
+}
+
+/** On a side that has room and nobody else, or else overhead. Tied to the hips, so that gestures do not shake it. */
+function place(figure, node, figures, project, viewWidth) {
+  const { offsetWidth: width, offsetHeight: height } = node;
+  const [x, hips, z] = figure.spot;
+  const head = project([x, hips + 0.85, z]) ?? figure.anchor;
+  const others = figures.filter((other) => other !== figure).map((other) => other.anchor.x - figure.anchor.x);
+  const gap = 0.55 * head.scale;
+  const room = Math.max(width, 0.9 * head.scale) + gap + MARGIN;
+  if (head.x + room < viewWidth && others.every((offset) => offset < 0 || offset > room + gap)) {
+    return { side: "right", x: head.x + gap, y: head.y, width, height };
+  }
+  if (head.x - room > 0 && others.every((offset) => offset > 0 || -offset > room + gap)) {
+    return { side: "left", x: head.x - gap - width, y: head.y, width, height };
+  }
+  const left = clamp(head.x - width / 2, MARGIN, viewWidth - width - MARGIN);
+  return { side: "above", x: left, y: head.y - 0.08 * head.scale - height, width, height };
+}
+
+function overlap(one, other) {
+  const across = one.x < other.x + other.width && other.x < one.x + one.width;
+  return across && one.y < other.y + other.height && other.y < one.y + one.height;
+}

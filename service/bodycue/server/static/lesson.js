@@ -1,0 +1,130 @@
+// One round of teaching by doing: three takes and a trial, with nobody at the keyboard.
+
+import { sentence, spoken } from "./dom.js";
+
+export const TAKES = 3;
+
+// The first countdown leaves time to walk to the spot.
+const FIRST_COUNT = 5;
+const LATER_COUNT = 3;
+// People start a little before the signal.
+const EARLY_S = 0.3;
+const FAILURES_IN_A_ROW = 3;
+const ARRIVAL_S = 60;
+const STALL_S = 5;
+const TRIAL_S = 30;
+
+export class Lesson {
+  #app;
+  #label;
+  #seconds;
+  #coach;
+  #signal;
+
+  /** `coach` has `say(phase, title, detail)`, `progress(share)` and `saved(takes)`. Aborting `signal` stops it. */
+  constructor(app, label, seconds, coach, signal) {
+    this.#app = app;
+    this.#label = label;
+    this.#seconds = seconds;
+    this.#coach = coach;
+    this.#signal = signal;
+  }
+
+  /** Gives advice to leave on the page. Throws when it gives up or is stopped; the takes saved so far stay. */
+  async run() {
+    const warnings = new Set();
+    for (let take = 1; take <= TAKES; take++) {
+      const lesson = await this.#takeUntilSaved(take);
+      for (const warning of lesson.warnings) warnings.add(sentence(warning));
+      this.#coach.saved(take);
+      this.#coach.say("saved", "Got it", sentence(lesson.warnings[0] ?? "lower your arms and stand still"));
+      await this.#pause(lesson.warnings.length ? 4 : 1.5);
+    }
+    this.#coach.say("try", "Now try it", "Do it once more, whenever you like.");
+    const performed = (event) => event.type === "action.start" && event.label === this.#label;
+    if (await this.#until(performed, TRIAL_S)) {
+      this.#coach.say("recognised", "Recognised!", `That was ${spoken(this.#label)}.`);
+      await this.#pause(3);
+    } else {
+      warnings.add(`${this.#label} is saved, but was not seen again. Replay its examples, or teach it more.`);
+    }
+    return [...warnings].join(" ");
+  }
+
+  async #takeUntilSaved(take) {
+    for (let attempt = 1; ; attempt++) {
+      await this.#awaitSomeone();
+      try {
+        const frames = await this.#record(take, take === 1 && attempt === 1 ? FIRST_COUNT : LATER_COUNT);
+        this.#coach.say("saving", "Saving…", "");
+        const lesson = await this.#app.client.teach(this.#label, asRecording(frames));
+        this.#signal.throwIfAborted();
+        return lesson;
+      } catch (error) {
+        if (this.#signal.aborted || attempt === FAILURES_IN_A_ROW) throw error;
+        this.#coach.say("failed", "Once more", sentence(error.message));
+        await this.#pause(4);
+      }
+    }
+  }
+
+  async #awaitSomeone() {
+    const { live } = this.#app;
+    const present = () => live.connected && live.room.people.size > 0;
+    if (present()) return;
+    this.#coach.say("wait", "Step into view", "Stand 2 to 3 m from the sensor and face it.");
+    if (!(await this.#until(present, ARRIVAL_S))) throw new Error("nobody came into view");
+  }
+
+  /** Count down, and give the frames of one take. Its length is by the sensor's clock. */
+  async #record(take, count) {
+    const frames = [];
+    const keep = (event) => event.type === "frame" && frames.push(event);
+    for (; count > 0; count--) {
+      this.#coach.say("count", String(count), `Take ${take} of ${TAKES}. Stand still.`);
+      await this.#until((event) => void keep(event), 1);
+    }
+    const { live } = this.#app;
+    const { room } = live;
+    const start = room.time;
+    this.#coach.progress(0);
+    this.#coach.say("record", "Go", `Do ${spoken(this.#label)} once.`);
+    const finished = (event) => {
+      keep(event);
+      this.#coach.progress((room.time - start) / this.#seconds);
+      return room.time - start >= this.#seconds || !live.connected || live.room !== room;
+    };
+    await this.#until(finished, this.#seconds + STALL_S);
+    if (room.time - start < this.#seconds) throw new Error("the sensor's frames stopped coming");
+    const taken = frames.filter((frame) => frame.time >= start - EARLY_S);
+    const stays = ({ person }) => taken.at(-1).bodies.some((body) => body.person === person);
+    if (!taken[0].bodies.some(stays)) throw new Error("stay in view for the whole take");
+    return taken;
+  }
+
+  #pause(seconds) {
+    return this.#until(() => false, seconds);
+  }
+
+  /** True as soon as `wanted` holds for a live event, and false after `seconds`. */
+  #until(wanted, seconds) {
+    return new Promise((resolve, reject) => {
+      this.#signal.throwIfAborted();
+      const settle = (how, value) => {
+        unlisten();
+        clearTimeout(timer);
+        this.#signal.removeEventListener("abort", abort);
+        how(value);
+      };
+      const abort = () => settle(reject, this.#signal.reason);
+      const unlisten = this.#app.live.listen((event) => wanted(event) && settle(resolve, true));
+      const timer = setTimeout(() => settle(resolve, false), 1000 * seconds);
+      this.#signal.addEventListener("abort", abort);
+    });
+  }
+}
+
+function asRecording(frames) {
+  const line = ({ time, floor, bodies }) => ({ time, floor, bodies: bodies.map(({ person, joints }) => ({ id: person, joints })) });
+  return frames.map((frame) => `${JSON.stringify(line(frame))}\n`).join("");
+}

@@ -1,0 +1,33 @@
+// The event log, newest first.
+
+import { $, element, percent, row } from "./dom.js";
+import { NEUTRAL } from "./people.js";
+
+const MOST_ROWS = 200;
+const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" });
+
+const bold = (text) => element("b", {}, text);
+
+// For each type: the words, and a figure to go beside them.
+const WORDS = {
+  "person.enter": (event, name) => [[`${name} ${event.snapshot ? "is in view" : "entered"}`]],
+  "person.leave": (event, name) => [[`${name} left`], `${Math.round(event.duration)} s`],
+  "action.start": (event) => [[bold(event.label)], percent(event.confidence)],
+  "action.end": (event) => [[`${event.label} ended`], `${(event.end - event.start).toFixed(1)} s`],
+  engagement: (event) => [[`Engagement ${event.level}`]],
+  "sensor.status": (event) => [[`Sensor ${event.status}`]],
+  labels: () => [["Taught actions changed"]],
+  gap: (event) => [[event.reason === "restart" ? "The service restarted" : "Some events were missed"]],
+  disconnected: () => [["Connection lost"]],
+};
+
+export function logEvent(event, person) {
+  const log = $("log");
+  if (event.type === "switch") log.replaceChildren();
+  if (!Object.hasOwn(WORDS, event.type)) return;
+  const when = CLOCK.format(event.unix_ms ?? Date.now());
+  const line = row("li", when, person?.colour ?? NEUTRAL, ...WORDS[event.type](event, person?.name ?? "Someone"));
+  line.title = [person?.name, event.type, event.reason, event.detail].filter(Boolean).join(" · ");
+  log.prepend(line);
+  log.children[MOST_ROWS]?.remove();
+}

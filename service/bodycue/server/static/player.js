@@ -1,0 +1,116 @@
+// Playing a recording: opening it, the transport, and the panels that describe it.
+
+import { Clip } from "./clip.js";
+import { $, clamp, element, minutes, percent, row, sentence, setText, spoken } from "./dom.js";
+import { saveCsv, saveJson } from "./download.js";
+import { bars } from "./scores.js";
+
+// Longer recordings are thinned for the picture, and only for that, to fit a phone's memory.
+const MOST_BODY_FRAMES = 60_000;
+const MOST_LISTED = 500;
+const KEY_STEPS_S = { ArrowLeft: -0.1, ArrowRight: 0.1, ArrowDown: -1, ArrowUp: 1 };
+
+export class Player {
+  /** null while the live picture is shown. */
+  file = null;
+  clip = null;
+  /** What to say while there is no clip, as for `showNotice`. */
+  notice = null;
+  #time = 0;
+  #playing = false;
+  #request = 0;
+  #app;
+
+  constructor(app) {
+    this.#app = app;
+    $("play").onclick = () => this.toggle();
+    $("back").onclick = () => {
+      this.close();
+      $("open").focus();
+    };
+    $("save-json").onclick = () => saveJson(this.file.name, this.clip.summary);
+    $("save-csv").onclick = () => saveCsv(this.file.name, this.clip.summary);
+    $("scrubber").oninput = () => this.#seek($("scrubber").valueAsNumber, false);
+    $("scrubber").onkeydown = (event) => {
+      if (!KEY_STEPS_S[event.key]) return;
+      event.preventDefault();
+      this.#seek(this.#time + KEY_STEPS_S[event.key], false);
+    };
+    $("read-form").onsubmit = (event) => {
+      event.preventDefault();
+      this.open(this.file, Object.fromEntries(new FormData($("read-form"))));
+    };
+  }
+
+  async open(file, options) {
+    if (!options) $("read-form").reset();
+    const request = this.#load(file, null, ["Reading…", file.name]);
+    $("viewport").scrollIntoView({ block: "nearest" });
+    try {
+      const { client } = this.#app;
+      const summary = await client.recognize(file, options);
+      const excess = (summary.frames * clamp(summary.people, 1, 6)) / MOST_BODY_FRAMES;
+      const thinning = excess > 1 ? { max_fps: summary.frames / summary.duration / excess } : {};
+      const text = await (await client.convert(file, { ...options, ...thinning })).text();
+      if (request === this.#request) this.#load(file, new Clip(text, summary), null);
+    } catch (error) {
+      if (request !== this.#request) return;
+      this.#load(file, null, ["This file cannot be played", sentence(error.message)]);
+      $("read-as").open = true;
+    }
+  }
+
+  close() {
+    if (this.file) this.#load(null, null, null);
+  }
+
+  toggle() {
+    if (this.clip) this.#seek(this.#time, !this.#playing);
+  }
+
+  /** Move on by `elapsedS` if playing, from the start again after the end, and give what to draw. */
+  advance(elapsedS) {
+    if (!this.clip) return { picture: { time: 0, bodies: [] }, timeline: { spans: [], from: 0, to: 10 } };
+    const { duration, spans } = this.clip;
+    if (this.#playing) this.#seek((this.#time + elapsedS) % duration, true);
+    return { picture: this.clip.picture(this.#time), timeline: { spans, from: 0, to: duration } };
+  }
+
+  #seek(time, playing) {
+    const duration = this.clip?.duration ?? 0;
+    this.#time = clamp(time, 0, duration);
+    this.#playing = playing;
+    Object.assign($("scrubber"), { max: duration, value: this.#time, ariaValueText: `${this.#time.toFixed(1)} seconds` });
+    setText($("clock"), `${minutes(this.#time, 1)} / ${minutes(duration, 1)}`);
+    setText($("play"), playing ? "Pause" : "Play");
+    this.#app.redraw();
+  }
+
+  #load(file, clip, notice) {
+    Object.assign(this, { file, clip, notice });
+    document.body.dataset.mode = file ? "playback" : "live";
+    $("playing").hidden = !file;
+    $("playing").textContent = file?.name ?? "";
+    for (const id of ["play", "scrubber", "save-json", "save-csv"]) $(id).disabled = !clip;
+    $("result-label").textContent = clip ? spoken(clip.summary.label) : "";
+    $("result-facts").textContent = clip ? facts(clip.summary) : "";
+    $("result-scores").replaceChildren(...bars(clip?.summary.scores ?? [], 3));
+    const actions = clip?.actions ?? [];
+    $("found").replaceChildren(...actions.slice(0, MOST_LISTED).map((action) => this.#line(action)));
+    if (actions.length > MOST_LISTED) $("found").append(element("li", {}, `The downloads have all ${actions.length}.`));
+    this.#app.cut();
+    this.#seek(0, Boolean(clip));
+    return ++this.#request;
+  }
+
+  #line({ start, colour, label, name, confidence }) {
+    const button = row("button", minutes(start, 1), colour, [element("b", {}, label), ` ${name}`], percent(confidence));
+    button.onclick = () => this.#seek(start, true);
+    return element("li", {}, button);
+  }
+}
+
+function facts({ people, frames, detected: { format, fps, assumed } }) {
+  const found = `${people} ${people === 1 ? "person" : "people"} · ${frames} frames · ${Math.round(fps)} fps · ${format}`;
+  return assumed?.length ? `${found}\nAssumed: ${assumed.join(", ")}` : found;
+}

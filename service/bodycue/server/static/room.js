@@ -1,0 +1,68 @@
+// What one sensor sees now, and has seen lately, built from its events.
+
+import { look } from "./people.js";
+
+const HISTORY_S = 60;
+// A swipe is over before anyone could read its name.
+const LINGER_S = 1.2;
+// A body that the sensor drops for a moment is still the same person, and should not blink.
+const UNSEEN_S = 0.5;
+
+export class Room {
+  time = 0;
+  floor;
+  people = new Map();
+  #spans = [];
+
+  accept(event) {
+    if (event.type === "gap" && event.reason === "restart") this.#spans = [];
+    if (event.type === "frame") return this.#see(event);
+    if (event.type === "person.enter") return this.#enter(event);
+    const person = this.people.get(event.person);
+    if (!person) return;
+    if (event.type === "scores") person.scores = event.scores;
+    if (event.type === "action.start") person.action = this.#begin(person, event.start, event);
+    if (event.type === "action.end" && person.action?.id === event.id) {
+      Object.assign(person.action, { end: event.end, confidence: event.confidence, endedAt: event.time });
+    }
+    if (event.type === "person.leave") {
+      person.stay.end = event.time;
+      this.people.delete(event.person);
+    }
+  }
+
+  picture() {
+    const seen = [...this.people.values()].filter((person) => this.time - person.seenAt < UNSEEN_S);
+    const bodies = seen.map((person) => ({ ...person, action: this.#caption(person.action) }));
+    return { time: this.time, floor: this.floor, bodies };
+  }
+
+  timeline(seconds) {
+    return { spans: this.#spans, from: this.time - Math.min(seconds, HISTORY_S), to: this.time, live: true };
+  }
+
+  #caption(action) {
+    if (!action || this.time - action.endedAt > LINGER_S) return null;
+    return { label: action.label, confidence: action.confidence, over: this.time - action.endedAt > LINGER_S / 2 };
+  }
+
+  #see({ time, floor, bodies }) {
+    Object.assign(this, { time, floor });
+    for (const { person, joints } of bodies) Object.assign(this.people.get(person) ?? {}, { joints, seenAt: time });
+  }
+
+  #enter(event) {
+    const taken = new Set([...this.people.values()].map((person) => person.index));
+    let index = 0;
+    while (taken.has(index)) index++;
+    const person = { key: event.person, index, ...look(index), scores: [], action: null, seenAt: -Infinity };
+    person.stay = this.#begin(person, event.time);
+    this.people.set(event.person, person);
+  }
+
+  #begin({ lane, colour }, start, { id, label, confidence } = {}) {
+    const span = { lane, colour, start, end: Infinity, endedAt: Infinity, id, label, confidence };
+    this.#spans = [...this.#spans.filter((old) => old.end > start - HISTORY_S), span];
+    return span;
+  }
+}

@@ -1,0 +1,110 @@
+// Drawing the floor and the figures. `project` maps [x, height, z] in metres to the canvas.
+
+const HEAD = 3;
+const TORSO = [20, 4, 12, 0, 16, 8];
+const HANDS = [7, 11];
+// Chains of Kinect joints, with the radius in metres at their first and last joint.
+const LIMBS = [
+  { joints: [0, 1, 20, 2], radii: [0.026, 0.022] },
+  { joints: [4, 20, 8], radii: [0.026, 0.026] },
+  { joints: [12, 0, 16], radii: [0.03, 0.03] },
+  { joints: [4, 5, 6, 7, 21], radii: [0.036, 0.014] },
+  { joints: [8, 9, 10, 11, 23], radii: [0.036, 0.014] },
+  { joints: [6, 22], radii: [0.012, 0.009] },
+  { joints: [10, 24], radii: [0.012, 0.009] },
+  { joints: [12, 13, 14, 15], radii: [0.046, 0.022] },
+  { joints: [16, 17, 18, 19], radii: [0.046, 0.022] },
+];
+const BONES = LIMBS.flatMap(({ joints, radii: [first, last] }) => {
+  const radius = (step) => first + ((last - first) * step) / (joints.length - 1);
+  return joints.slice(1).map((to, step) => ({ from: joints[step], to, radii: [radius(step), radius(step + 1)] }));
+});
+const MARKED = new Set([4, 5, 6, 8, 9, 10, 12, 13, 14, 16, 17, 18]);
+const FLOOR_M = 3.5;
+const TILE_M = 0.5;
+
+export const handsOf = (joints) => HANDS.map((index) => joints[index]);
+
+export function drawFloor(context, project, centre) {
+  const [x0, z0] = [centre.x, centre.z].map((value) => Math.round(value / TILE_M) * TILE_M);
+  const shades = Array.from({ length: 12 }, () => new Path2D());
+  for (let x = x0 - FLOOR_M; x <= x0 + FLOOR_M; x += TILE_M) {
+    for (let z = z0 - FLOOR_M; z <= z0 + FLOOR_M; z += TILE_M) {
+      for (const [dx, dz] of [[TILE_M, 0], [0, TILE_M]]) {
+        const out = Math.hypot(x + dx / 2 - centre.x, z + dz / 2 - centre.z) / FLOOR_M;
+        const shade = shades[Math.floor(out * shades.length)];
+        if (shade) trace(shade, [project([x, 0, z]), project([x + dx, 0, z + dz])]);
+      }
+    }
+  }
+  context.lineWidth = 1;
+  shades.forEach((path, index) => {
+    context.strokeStyle = `rgb(130 170 220 / ${0.3 * (1 - index / shades.length) ** 1.6})`;
+    context.stroke(path);
+  });
+}
+
+/** The ring that a person stands in. It lights up while they act. */
+export function drawRing(context, project, [x, , z], colour, lit) {
+  const turn = (step) => (step * Math.PI) / 20;
+  const rim = Array.from({ length: 41 }, (_, n) => project([x + 0.45 * Math.cos(turn(n)), 0, z + 0.45 * Math.sin(turn(n))]));
+  const path = trace(new Path2D(), rim);
+  context.fillStyle = colour + (lit ? "2e" : "12");
+  context.strokeStyle = colour + (lit ? "e0" : "55");
+  context.lineWidth = lit ? 2.5 : 1.5;
+  context.fill(path);
+  context.stroke(path);
+}
+
+/** Where the hands have just been: `trail` is their positions, oldest first. */
+export function drawTrail(context, project, trail, colour) {
+  context.strokeStyle = colour;
+  context.lineCap = "butt";
+  for (let step = 1; step < trail.length; step++) {
+    context.globalAlpha = (0.5 * step) / trail.length;
+    for (const hand of HANDS.keys()) {
+      const ends = [trail[step - 1][hand], trail[step][hand]].map((point) => point && project(point));
+      context.lineWidth = ((ends[0]?.scale ?? 1) * 0.035 * step) / trail.length;
+      context.stroke(trace(new Path2D(), ends));
+    }
+  }
+  context.globalAlpha = 1;
+}
+
+/** `points` are a body's projected joints. Nearer bones are drawn later. */
+export function drawFigure(context, points, colour) {
+  context.fillStyle = `${colour}26`;
+  context.fill(trace(new Path2D(), TORSO.map((index) => points[index])));
+  const parts = [...BONES, { from: HEAD, to: HEAD, radii: [0.095, 0.095] }]
+    .filter(({ from, to }) => points[from] && points[to])
+    .sort((one, other) => nearness(one, points) - nearness(other, points));
+  context.lineWidth = 2;
+  context.strokeStyle = "#0c131f99";
+  for (const { from, to, radii } of parts) {
+    const path = capsule(points[from], points[to], radii);
+    context.fillStyle = colour;
+    context.stroke(path);
+    context.fill(path);
+  }
+  context.fillStyle = "#ffffff";
+  for (const index of MARKED) {
+    if (points[index]) context.fill(capsule(points[index], points[index], [0.012, 0.012]));
+  }
+}
+
+const nearness = ({ from, to }, points) => points[from].scale + points[to].scale;
+
+function capsule(from, to, [fromRadius, toRadius]) {
+  const across = Math.atan2(to.y - from.y, to.x - from.x) + Math.PI / 2;
+  const path = new Path2D();
+  path.arc(from.x, from.y, fromRadius * from.scale, across, across + Math.PI);
+  path.arc(to.x, to.y, toRadius * to.scale, across + Math.PI, across + 2 * Math.PI);
+  path.closePath();
+  return path;
+}
+
+/** Add a line through `points` to `path`, unless one of them is missing. */
+function trace(path, points) {
+  if (points.every(Boolean)) points.forEach(({ x, y }, index) => (index ? path.lineTo(x, y) : path.moveTo(x, y)));
+  return path;
+}
