@@ -23,6 +23,7 @@ def to_onnx(
     examples: Sequence[Mapping[str, torch.Tensor]],
     outputs: Sequence[str],
     free_axes: Mapping[str, Sequence[int]],
+    fold: bool = True,
 ) -> onnx.ModelProto:
     """Trace `network` on the first of the `examples`, and check the graph's outputs against torch's on them all."""
     network.cpu().eval()
@@ -38,6 +39,7 @@ def to_onnx(
             output_names=list(outputs),
             dynamic_axes={name: {axis: f"axis{axis}" for axis in axes} for name, axes in free_axes.items()},
             opset_version=OPSET,
+            do_constant_folding=fold,
             dynamo=False,
         )
     options = onnxruntime.SessionOptions()

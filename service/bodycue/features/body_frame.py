@@ -44,8 +44,13 @@ _TINY = np.float32(1e-8)
 _FAST = np.float32(0.2)
 _LONGEST = np.float32(2.0)
 
-# Where a row holds the directions of the 12 bones, and then the 9 reaches.
-BONE_COLUMNS, REACH_COLUMNS = slice(0, 36), slice(36, 63)
+# A row begins with these (right, up, forward) triples.
+_TRIPLES = VECTORS[_BONES] + VECTORS[_REACHES] + [f"{name} step" for name in VECTORS[_MOVING]]
+
+
+def columns(name: str) -> range:
+    """Where a row holds a bone's direction or a reach, or with " step" after its name, how it has just moved."""
+    return range(3 * _TRIPLES.index(name), 3 * _TRIPLES.index(name) + 3)
 
 
 def _lengths(vectors: Floats) -> Floats:

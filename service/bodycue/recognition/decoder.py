@@ -17,7 +17,7 @@ LEAST_DOUBT = 0.3
 _SLACK_S = 1e-6
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Action:
     """`index` is the label's place in the scores. `end` is the last time at which it was seen."""
 
@@ -26,7 +26,6 @@ class Action:
     end: float
     confidence: float
     doubt_s: float = 0.0
-    number: int = 0
 
 
 class Decoder:
@@ -57,29 +56,20 @@ class Decoder:
             self._rising = Action(index, time, time, score)
         self._rising.end, self._rising.confidence = time, score
         if self._confirmed(self._rising) and not self._echoes(self._rising):
+            self._finish()
             self._rising.start -= self._lead_s[index]
-            self.begin(self._rising)
+            self.action, self._rising = self._rising, None
 
-    def begin(self, action: Action) -> None:
-        """Open an action in place of any other. Actions of one person never overlap."""
-        if self.action is not None:
-            self.action.end = max(self.action.start, min(self.action.end, action.start))
-            self.finish()
-        action.start = min(max(action.start, self._last.end), action.end)
-        self.action, self._rising = action, None
-
-    def finish(self) -> None:
+    def _finish(self) -> None:
         self._last, self.action = self.action or self._last, None
 
     def _follow(self, action: Action, time: float, scores: list[float]) -> None:
-        if action.index >= len(scores):  # a taught action is over by the time that it is known
-            self.finish()
-        elif (score := scores[action.index]) >= self._settings.end:
+        if (score := scores[action.index]) >= self._settings.end:
             action.end, action.doubt_s, action.confidence = time, 0.0, max(action.confidence, score)
         else:
             action.doubt_s += self._step_s * (1.0 if self._none is None else max(scores[self._none], LEAST_DOUBT))
             if self._counted[action.index] or action.doubt_s >= self._settings.gap_s:
-                self.finish()
+                self._finish()
 
     def _confirmed(self, rising: Action) -> bool:
         needed = self._settings.confirm_s if self._counted[rising.index] else self._settings.sustain_s

@@ -72,3 +72,9 @@ class Observation:
 
 
 Event = PersonEntered | PersonLeft | ActionStarted | ActionEnded | Observation
+
+
+def position_of(joints: Floats) -> Position:
+    """The spine base of (25, 3)."""
+    x, y, z = joints[0].tolist()
+    return x, y, z

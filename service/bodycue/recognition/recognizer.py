@@ -7,16 +7,15 @@ from itertools import count
 import numpy as np
 
 from bodycue.arrays import Floats
-from bodycue.features import compute_rows
+from bodycue.features import Resampler, compute_rows
 from bodycue.features.repair import repair
 from bodycue.features.resample import SENSOR_UP, upward
 from bodycue.recognition.events import Event, LeaveReason
 from bodycue.recognition.model import Model
+from bodycue.recognition.templates import Taught
 from bodycue.recognition.track import Track
 from bodycue.recognition.vocabulary import Vocabulary
 from bodycue.skeleton import MAX_BODIES, Frame
-
-Taught = object
 
 # A person who is unseen for this long has left. A clock that falls back by more has been reset.
 LOST_S = 0.5
@@ -131,8 +130,9 @@ class Recognizer:
         if len(self._tracks) >= MAX_BODIES:
             unseen = (track for track in self._tracks.values() if track.body not in frame.ids[:MAX_BODIES])
             self._see_off(min(unseen, key=lambda track: track.resampler.time))
-        track = self._tracks[body] = Track(next(self._persons), body, self.model, self.time, joints, self._up)
-        self._agenda.append(track.enter(joints))
+        resampler = Resampler(self.model.features, self.time, joints, self._up)
+        track = self._tracks[body] = Track(next(self._persons), body, self.model, resampler, self._actions)
+        self._agenda.append(track.entry)
         return track
 
     def _settle(self, events: list[Event]) -> None:
@@ -151,6 +151,6 @@ class Recognizer:
             elif entry[2] is None:
                 events += entry[0].leave(entry[1], "person_left")
             else:
-                events += entry[0].decide(entry[1], entry[2], self._vocabulary, self._actions)
+                events += entry[0].decide(entry[1], entry[2])
         self._agenda.clear()
         self._waiting.clear()

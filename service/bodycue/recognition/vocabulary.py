@@ -1,15 +1,23 @@
 """The labels that a Recognizer knows, and those of them that it announces."""
 
 from collections.abc import Collection
+from functools import lru_cache
 
+from bodycue.recognition.matcher import Bank
 from bodycue.recognition.model_info import NONE, ModelInfo
+from bodycue.recognition.templates import Taught
+
+# Every sensor's Recognizer gets the same templates.
+_bank = lru_cache(maxsize=2)(Bank)
 
 
 class Vocabulary:
-    """`labels` are the model's, then the taught ones. `allowed` holds the places of those that may be announced."""
+    """`labels` are the model's, then the taught ones. `allowed` holds the places of the model's that may start."""
 
-    def __init__(self, info: ModelInfo, taught: object, only: Collection[str] | None) -> None:
-        self.labels = info.labels
+    def __init__(self, info: ModelInfo, taught: Taught | None, only: Collection[str] | None) -> None:
+        wanted = tuple(template for template in taught or () if only is None or template.label in only)
+        self.bank = _bank(wanted) if wanted else None
+        self.labels = (*info.labels, *(self.bank.labels if self.bank else ()))
         self.allowed = frozenset(
-            index for index, label in enumerate(self.labels) if label != NONE and (only is None or label in only)
+            index for index, label in enumerate(info.labels) if label != NONE and (only is None or label in only)
         )

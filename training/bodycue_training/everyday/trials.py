@@ -1,0 +1,96 @@
+"""The single measures of `everyday`. Each runs a model, as it is, through the product's own Recognizer."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from bodycue.recognition import Model, Recognizer, Taught
+from bodycue.recognition.clip import score_clip
+from bodycue.recognition.model_info import mirrored_label
+from bodycue.skeleton import Recording
+from bodycue_training.datasets import Sample, cut_clips
+from bodycue_training.everyday.corpus import UNKNOWN
+from bodycue_training.measures import GRACE_S, IGNORED, WALK, Tally, announcements, covers
+
+PKU_LABELS = {"kicking_other_person": "kick", "punching_other_person": "punch", "pushing_other_person": "push"}
+MSRC_LABELS = {"bow": "bow", "throw": "throw", "kick": "kick"}
+
+
+def known_clips(samples: Iterable[Sample]) -> list[Sample]:
+    return [clip for clip in cut_clips(samples) if clip.label not in (IGNORED, UNKNOWN)]
+
+
+def predictions(model: Model, clips: Iterable[Sample]) -> list[str]:
+    return [model.info.labels[int(score_clip(model, clip.load()).argmax())] for clip in clips]
+
+
+def accuracy(model: Model, clips: Sequence[Sample]) -> float:
+    return float(np.mean([clip.label == found for clip, found in zip(clips, predictions(model, clips), strict=True)]))
+
+
+def _rotate(sample: Sample, axis: str, degrees: float) -> Recording:
+    recording = sample.load()
+    matrix = Rotation.from_euler(axis, degrees, degrees=True).as_matrix().astype(np.float32)
+    return replace(recording, joints=recording.joints @ matrix.T)
+
+
+def rotated(samples: Iterable[Sample], axis: str, degrees: float) -> list[Sample]:
+    """As a sensor would see them that is turned (about `y`) or tilted (about `x`) and finds no floor."""
+    return [replace(sample, load=partial(_rotate, sample, axis, degrees)) for sample in samples]
+
+
+def events(model: Model, samples: Iterable[Sample], taught: Taught | None = None) -> Tally:
+    tally = Tally()
+    for sample in samples:
+        recording = sample.load()
+        tally.add(sample.spans, announcements(Recognizer(model, taught), recording), recording.duration)
+    return tally
+
+
+def labels_heard(model: Model, clip: Sample) -> list[str]:
+    return [event.label for event in announcements(Recognizer(model), clip.load())]
+
+
+def unknown_announced(model: Model, samples: Iterable[Sample]) -> list[bool]:
+    return [bool(set(labels_heard(model, clip)) - {WALK}) for clip in samples if clip.label == UNKNOWN]
+
+
+def opposite_swipes(model: Model, samples: Iterable[Sample]) -> list[bool]:
+    swipes = [clip for clip in samples if clip.label in ("swipe_left", "swipe_right")]
+    return [mirrored_label(str(clip.label)) in labels_heard(model, clip) for clip in swipes]
+
+
+@dataclass
+class Bystanders:
+    """Events outside all labelled spans, `walk` aside, and which labelled actions were found."""
+
+    false: Counter[str] = field(default_factory=Counter)
+    person_minutes: float = 0.0
+    found: dict[str, list[bool]] = field(default_factory=dict)
+
+    @property
+    def false_a_minute(self) -> float:
+        return self.false.total() / self.person_minutes
+
+
+def watch(model: Model, samples: Iterable[Sample], names: dict[str, str], taught: Taught | None = None) -> Bystanders:
+    """`names` gives our label for those of the set's classes that have one."""
+    seen = Bystanders()
+    for sample in samples:
+        recording = sample.load()
+        heard = announcements(Recognizer(model, taught), recording)
+        times = recording.times[recording.frame_index]
+        idle = np.ones(len(times), bool)
+        for span in sample.spans:
+            idle &= (times < span.start) | (times > span.end + GRACE_S)
+            if label := names.get(span.label):
+                hit = any(event.label == label and covers(span, event) for event in heard)
+                seen.found.setdefault(label, []).append(hit)
+        seen.person_minutes += idle.sum() * float(np.median(np.diff(recording.times))) / 60
+        outside = (event for event in heard if not any(covers(span, event) for span in sample.spans))
+        seen.false.update(event.label for event in outside if event.label != WALK)
+    return seen

@@ -1,0 +1,33 @@
+"""Drawing takes so that every label, and every data set within a label, gets a fair share of the time."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.random import Generator
+
+from bodycue_training.stream.takes import Take
+
+# Clips of no action, beside all the others.
+IDLE_SHARE = 0.25
+
+
+class Casting:
+    def __init__(self, takes: Sequence[Take], none: int) -> None:
+        self._takes = takes
+        labels = np.array([take.label for take in takes])
+        sources = np.array([take.source for take in takes])
+        weights = np.where(labels < 0, [len(take.bones) for take in takes], 1.0)
+        for label in np.unique(labels[labels >= 0]):
+            for source in np.unique(sources[labels == label]):
+                group = (labels == label) & (sources == source)
+                weights[group] = group.sum() ** -0.6
+            weights[labels == label] *= weights[labels == label].sum() ** -0.4
+        acted = weights[(labels >= 0) & (labels != none)].sum()
+        cut_from_continuous = np.isin(sources[labels >= 0], sources[labels < 0]).mean()
+        for label, share in ((none, IDLE_SHARE), (-1, min(1.0, 1.5 * cut_from_continuous))):
+            if (labels == label).any():
+                weights[labels == label] *= share * acted / weights[labels == label].sum()
+        self._bounds = np.cumsum(weights)[:-1] / weights.sum()
+
+    def draw(self, rng: Generator) -> Take:
+        return self._takes[int(np.searchsorted(self._bounds, rng.random()))]

@@ -1,0 +1,46 @@
+"""Which frames of a clip to play: with more or less of its ends, prolonged, or several times over."""
+
+import numpy as np
+from numpy.random import Generator
+
+from bodycue.arrays import Times
+from bodycue_training.stream import body
+from bodycue_training.stream.marks import FPS, Rule
+from bodycue_training.stream.pieces import back_and_forth, log_uniform, run_of
+from bodycue_training.stream.takes import Take
+
+
+def plan(rng: Generator, take: Take, rule: Rule) -> list[Times]:
+    """Frame numbers for each repetition of a take that has marks."""
+    pace = log_uniform(rng, *rule.pace)
+    opening, mark, closing = take.marks[0], take.marks[rng.integers(len(take.marks))], take.marks[-1]
+    first = max(0, opening.onset - 1.5 * FPS, mark.onset - 3 * FPS)
+    last = min(len(take.bones) - 1, closing.release + FPS, mark.first + 5 * FPS)
+    if rng.random() < 0.4:
+        first = rng.uniform(first, max(first, opening.onset - 6))
+    if rng.random() < 0.4:
+        last = rng.uniform(min(last, closing.last), last)
+    if rule.counted and len(take.marks) == 1 and rng.random() < 0.25:
+        return _repeats(rng, take, first, last, pace)
+    if rule.reversible and rng.random() < 0.35 and (stop := min(last, mark.last) - 1) > mark.first:
+        hold = back_and_forth(stop, rng.uniform(mark.first, stop), rng.uniform(1, 6), pace)
+        return [np.concatenate([run_of(rng, first, stop, pace), hold, run_of(rng, stop, last, pace)])]
+    frames = run_of(rng, first, last, pace)
+    if last > closing.release and rng.random() < 0.3:
+        frames = np.concatenate([frames, back_and_forth(last, last - 3, log_uniform(rng, 0.5, 4), 0.3)])
+    return [frames]
+
+
+def _repeats(rng: Generator, take: Take, first: float, last: float, pace: float) -> list[Times]:
+    """Two to four performances with no rest: each turns back early, to a point of the wind-up."""
+    mark = take.marks[0]
+    leave = round(rng.uniform(min(mark.last, last), last))
+    if body.posture_gap(take.bones[leave], take.bones[0]) > body.NEW_POSTURE:
+        leave = round(last)
+    wind_up = take.bones[: max(1, mark.onset - 2)]
+    nearest = int(body.length(wind_up - take.bones[leave])[:, 1:].sum((1, 2)).argmin())
+    rejoin = len(wind_up) - 1 if rng.random() < 0.4 else nearest
+    if body.posture_gap(take.bones[leave], take.bones[rejoin]) > body.NEW_POSTURE:
+        return [run_of(rng, first, last, pace)]
+    bounds = [(first, leave), *[(rejoin, leave)] * rng.integers(0, 3), (rejoin, last)]
+    return [run_of(rng, start, stop, pace * rng.uniform(1, 1.25)) for start, stop in bounds]

@@ -1,0 +1,154 @@
+"""Joining takes into stretches of continuous time, in which one person does one thing after another."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from bodycue.arrays import Floats, Ints, Mask
+from bodycue.recognition.model_info import NONE, mirrored_label
+from bodycue_training.stream import body, distractors, variations
+from bodycue_training.stream.casting import Casting
+from bodycue_training.stream.marks import FPS, Rule
+from bodycue_training.stream.pieces import RATE, Piece, blend, log_uniform, passage, placed, play, run_of
+from bodycue_training.stream.plans import plan
+from bodycue_training.stream.takes import Take
+
+# How often a drawn take gives way to something that is no action.
+DISTRACTORS = 0.22
+
+
+@dataclass
+class Scene:
+    """`clip` numbers the clip that each sample belongs to, or is -1; `votes` has those clips' labels."""
+
+    bones: Floats
+    allowed: Mask
+    clip: Ints
+    votes: list[int]
+
+
+def mirror_places(labels: Sequence[str], swaps: Mapping[str, str]) -> Ints:
+    """The place of each label's mirror image, or -1 where that is not a label."""
+    swaps = {**swaps, **{other: label for label, other in swaps.items()}}
+    names = (swaps.get(label, mirrored_label(label)) for label in labels)
+    return np.array([labels.index(name) if name in labels else -1 for name in names], np.intp)
+
+
+def _other_posture(pose: Floats | None, other: Floats) -> bool:
+    return pose is not None and body.posture_gap(pose, other) > body.NEW_POSTURE
+
+
+class Director:
+    """Makes scenes. Seams lie between any two pieces, idle ones too, so they say nothing about the label."""
+
+    def __init__(self, takes: Sequence[Take], labels: Sequence[str], rules: Mapping[str, Rule]) -> None:
+        self._rules = {labels.index(label): rule for label, rule in rules.items()}
+        self._none = labels.index(NONE)
+        self._quiet = np.arange(len(labels)) == self._none
+        self._travelling = np.array([label in rules and rules[label].travels for label in labels])
+        self._lasting = np.array([label in rules and not rules[label].counted for label in labels])
+        self._mirror = mirror_places(labels, {})
+        takes = [take for take in takes if take.label in (-1, self._none) or take.marks]
+        self._casting = Casting(takes, self._none)
+        self._walks = [take for take in takes if take.marks and self._travelling[take.label]]
+
+    def scene(self, rng: Generator, samples: int) -> Scene:
+        pieces: list[Piece] = []
+        clips: list[int] = []
+        votes: list[int] = []
+        while len(clips) < samples:
+            for piece in self._act(rng, pieces[-1].bones[-1] if pieces else None):
+                if pieces:
+                    pieces.append(self._seam(rng, pieces[-1], piece))
+                    clips += [-1] * len(pieces[-1].bones)
+                pieces.append(piece)
+                # A clip that the scene's end cuts short may have lost what tells its label.
+                whole = piece.vote >= 0 and len(clips) + 0.8 * len(piece.bones) <= samples
+                clips += [len(votes) if whole else -1] * len(piece.bones)
+                votes += [piece.vote] * whole
+        bones, allowed = (np.concatenate([getattr(piece, part) for piece in pieces]) for part in ("bones", "allowed"))
+        return Scene(bones[:samples], allowed[:samples], np.array(clips[:samples]), votes)
+
+    def _seam(self, rng: Generator, before: Piece, after: Piece) -> Piece:
+        """Move `after` to where `before` ends, and give the passage between them."""
+        pose = before.bones[-1]
+        after.bones = placed(after.bones, pose, rng.normal(0, 0.1))
+        bones = passage(rng, pose, after.bones[0])
+        allowed = np.tile(self._quiet | (before.allowed[-1] | after.allowed[0]) & self._lasting, (len(bones), 1))
+        allowed[:3] |= before.allowed[-1]
+        if _other_posture(pose, after.bones[0]):
+            allowed[:] = after.allowed[: round(0.7 * RATE)] = True
+        return Piece(bones, allowed)
+
+    def _act(self, rng: Generator, pose: Floats | None) -> Iterator[Piece]:
+        """The next thing that the person does, from `pose`: one piece, or one for each repetition."""
+        for _ in range(6):
+            take = self._casting.draw(rng)
+            rule = self._rules.get(take.label)
+            if (rule and rule.limbs == "arms") or not _other_posture(pose, take.bones[0]):
+                break
+        can_mirror = (self._mirror[take.allowed.any(0)] >= 0).all()
+        mirror = self._mirror if can_mirror and rng.random() < 0.5 else None
+        if take.label >= 0 and rng.random() < DISTRACTORS and (piece := self._distractor(rng, take, mirror, pose)):
+            yield self._unsettled(rng, piece)
+        elif rule is None:
+            seconds = 10 if take.label < 0 else 5
+            first = max(0, rng.uniform(-1, max(0, len(take.bones) / FPS - 0.6 * seconds))) * FPS
+            frames = run_of(rng, first, min(first + seconds * FPS, len(take.bones)), log_uniform(rng, 0.7, 1.45))
+            yield self._unsettled(rng, play(take, frames, mirror))
+        else:
+            yield from self._perform(rng, take, rule, mirror, pose)
+
+    def _perform(
+        self, rng: Generator, take: Take, rule: Rule, mirror: Ints | None, pose: Floats | None
+    ) -> Iterator[Piece]:
+        vigour, chance = rng.uniform(*rule.vigour), rng.random()
+        rest = (take.bones if mirror is None else take.mirrored_bones)[:1]
+        for frames in plan(rng, take, rule):
+            piece = play(take, frames, mirror)
+            piece.bones = blend(rest, piece.bones, vigour)
+            if rule.limbs == "arms" and pose is not None and (chance < 0.25 or _other_posture(pose, rest[0])):
+                variations.borrow(piece.bones, pose[None], body.LOWER_BODY)
+            elif rule.limbs == "arms" and chance > 0.9 and self._walks:
+                self._on_the_move(rng, piece)
+            elif rule.limbs == "legs" and chance < 0.5:
+                variations.busy_arms(rng, piece.bones, self._casting.draw(rng).bones[0])
+            yield piece if rule.travels else self._unsettled(rng, piece)
+
+    def _on_the_move(self, rng: Generator, piece: Piece) -> None:
+        walk = self._walks[rng.integers(len(self._walks))]
+        legs = play(walk, run_of(rng, walk.marks[0].first, len(walk.bones), 1), None).bones
+        variations.borrow(piece.bones, legs, body.LOWER_BODY)
+        piece.allowed[piece.allowed[:, self._none]] |= self._travelling
+
+    def _unsettled(self, rng: Generator, piece: Piece) -> Piece:
+        if rng.random() < 0.25 and body.standing(piece.bones[0]) and body.standing(piece.bones[-1]):
+            variations.restless(rng, piece.bones)
+            piece.allowed[piece.allowed[:, self._none]] |= self._travelling
+        return piece
+
+    def _distractor(self, rng: Generator, take: Take, mirror: Ints | None, pose: Floats | None) -> Piece | None:
+        """Something that is no action, begun from the start of `take` if the person is at rest there."""
+        if (take.allowed[0] != self._quiet).any():
+            return None
+        real = play(take, run_of(rng, 0, min(len(take.bones) - 1, 5 * FPS), log_uniform(rng, 0.7, 1.4)), mirror).bones
+        rule, chance = self._rules.get(take.label), rng.random()
+        if pose is not None and _other_posture(pose, real[0]):
+            variations.borrow(real, pose[None], body.LOWER_BODY)
+        if chance < 0.15:
+            bones = distractors.stillness(rng, real[0])
+        elif chance < 0.65:
+            bones = distractors.gesticulation(rng, real[0])
+        elif chance < 0.8 and rule and rule.limbs == "arms":
+            bones = distractors.askew(rng, real)
+        elif chance < 0.85 and not self._walks and body.standing(real[0]):
+            bones = distractors.stroll(rng, real[0])
+        elif np.ptp(body.points_of(real), axis=0).max() > 0.3:
+            bones = distractors.faint(rng, real)
+        else:
+            return None
+        allowed = np.tile(self._quiet | self._travelling & take.allowed.any(0), (len(bones), 1))
+        # Someone who cut a clip mostly meant something by it, so a whole clip leans less towards "none" than a stream.
+        return Piece(bones, allowed, self._none if chance < 0.15 or rng.random() < 0.25 else -1)
