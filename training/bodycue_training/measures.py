@@ -1,19 +1,21 @@
-"""How well announced events match labelled spans."""
+"""How well a model's labels and events match labelled samples."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import mean, median
 
-from bodycue.recognition import Recognizer
+import numpy as np
+
+from bodycue.recognition import Model, Recognizer
+from bodycue.recognition.clip import score_clip
 from bodycue.recognition.events import ActionStarted, PersonEntered
 from bodycue.recognition.model_info import NONE
 from bodycue.recognition.summary import replay
 from bodycue.skeleton import Recording
-from bodycue_training.datasets import Span
+from bodycue_training.datasets import Sample, Span
+from bodycue_training.labelled import IGNORED
 
-# A span or clip with this label is neither taught nor scored.
-IGNORED = "?"
 # An event may come this long after its action has ended.
 GRACE_S = 0.5
 # People walk in unlabelled time, so this label is not false there.
@@ -123,3 +125,24 @@ class Tally:
             cells = ["" if (value := measure(labels)) is None else f"{value:.2f}" for measure in measures]
             lines.append(f"| {name} | {self._counts(labels)[2]} | {' | '.join(cells)} |")
         return "\n".join(lines)
+
+
+def predictions(model: Model, clips: Iterable[Sample]) -> list[str]:
+    return [model.info.labels[int(score_clip(model, clip.load()).argmax())] for clip in clips]
+
+
+def as_stream(sample: Sample) -> tuple[Recording, tuple[Span, ...]]:
+    """A sample's frames and spans. A cut clip is one span, and is held at its end for the time that an event has."""
+    recording = sample.load()
+    if sample.label is None or not len(recording):
+        return recording, sample.spans
+    frames = list(recording)
+    held = [replace(frames[-1], time=frames[-1].time + late) for late in np.linspace(0.1, GRACE_S - 0.05, 5).tolist()]
+    return Recording.from_frames(frames + held), (Span(sample.label, frames[0].time, frames[-1].time),)
+
+
+def measure_events(model: Model, samples: Iterable[Sample]) -> Tally:
+    tally = Tally()
+    for recording, spans in map(as_stream, samples):
+        tally.add(spans, announcements(Recognizer(model), recording), recording.duration)
+    return tally

@@ -55,7 +55,7 @@ class ModelInfo(msgspec.Struct, frozen=True, kw_only=True):
             fields = {key: msgspec.json.decode(metadata[key]) for key in cls.__struct_fields__ if key in metadata}
             if fields.get("format_version") != FORMAT_VERSION:
                 raise InputError(
-                    f"its format version is {fields['format_version']}, and this bodycue reads {FORMAT_VERSION}; upgrade"
+                    f"it has format version {fields['format_version']}, and we read {FORMAT_VERSION}; upgrade bodycue"
                     if "format_version" in fields
                     else "it has no bodycue metadata; make models with `bodycue train`"
                 )

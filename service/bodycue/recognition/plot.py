@@ -41,7 +41,7 @@ def plot_timeline(
         raise BodycueError("drawing needs matplotlib: install bodycue with the `plot` extra") from None
     recognizer = Recognizer(model, taught, only)
     curves: dict[int, list[np.ndarray]] = {}
-    actions, people = timeline(_noting(replay(recognizer, recording), curves))
+    actions, _ = timeline(_noting(replay(recognizer, recording), curves))
     shown = sorted(sorted(curves, key=lambda person: -len(curves[person]))[:MOST_PEOPLE])
     figure = Figure(figsize=(12, 1 + 2.2 * max(1, len(shown))), layout="constrained")
     kind = path.suffix[1:].lower() or "png"
@@ -53,7 +53,7 @@ def plot_timeline(
         _draw_person(panel, np.array(curves[person]), recognizer.labels, own, truth)
         panel.set_ylabel(f"person {person}")
     panels[-1].set(xlabel="seconds", xlim=(0, max(recording.duration, 0.1)))
-    left_out = f" (the {len(shown)} longest of {people} tracks)" if people > len(shown) else ""
+    left_out = f" (the {len(shown)} longest of {len(curves)} tracks)" if len(curves) > len(shown) else ""
     figure.suptitle(f"{model.name}: {len(actions)} actions{left_out}", parse_math=False)
     with atomic_write(path) as file:
         figure.savefig(file, format=kind, dpi=110)

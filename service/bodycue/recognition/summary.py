@@ -41,12 +41,16 @@ class Count(msgspec.Struct):
 
 
 class Summary(msgspec.Struct):
-    """Times are seconds from the first frame. `label` is the main action, and `scores` has the highest first."""
+    """Times are seconds from the first frame. `label` is the main action, and `scores` has the highest first.
+
+    `bodies` holds the tracker's id of person "1", "2" and so on.
+    """
 
     model: str
     frames: int
     duration: float
     people: int
+    bodies: list[str]
     label: str
     confidence: float
     scores: list[Score]
@@ -62,13 +66,13 @@ def replay(recognizer: Recognizer, frames: Iterable[Frame]) -> Iterator[Event]:
     yield from recognizer.end_tracks("person_left")
 
 
-def timeline(events: Iterable[Event]) -> tuple[list[TimelineAction], int]:
-    """The actions in order of announcement, and the number of people."""
+def timeline(events: Iterable[Event]) -> tuple[list[TimelineAction], list[str]]:
+    """The actions in order of announcement, and each person's body id."""
     actions: dict[int, TimelineAction] = {}
-    people = 0
+    bodies = []
     for event in events:
         if isinstance(event, PersonEntered):
-            people += 1
+            bodies.append(event.body)
         elif isinstance(event, ActionStarted):
             start = round(event.start, 3)
             actions[event.action] = TimelineAction(
@@ -77,16 +81,16 @@ def timeline(events: Iterable[Event]) -> tuple[list[TimelineAction], int]:
         elif isinstance(event, ActionEnded):
             action = actions[event.action]
             action.confidence, action.end = round(event.confidence, 4), round(event.end, 3)
-    return list(actions.values()), people
+    return list(actions.values()), bodies
 
 
 def summarize(
     recording: Recording, model: Model, taught: Taught | None = None, only: Collection[str] | None = None
 ) -> Summary:
     recognizer = Recognizer(model, taught, only)
-    actions, people = timeline(replay(recognizer, recording))
+    actions, bodies = timeline(replay(recognizer, recording))
     scores = dict.fromkeys((label for label in recognizer.labels if only is None or label in only), 0.0) | {NONE: 0.0}
-    if people and recording.duration <= LONGEST_CLIP_S and all(each.label in model.info.labels for each in actions):
+    if bodies and recording.duration <= LONGEST_CLIP_S and all(each.label in model.info.labels for each in actions):
         for label, score in zip(model.info.labels, score_clip(model, recording).tolist(), strict=True):
             scores[label if label in scores else NONE] += score
     elif actions:
@@ -102,7 +106,8 @@ def summarize(
         model=model.name,
         frames=len(recording),
         duration=round(recording.duration, 3),
-        people=people,
+        people=len(bodies),
+        bodies=bodies,
         label=ranked[0].label,
         confidence=ranked[0].score,
         scores=ranked,

@@ -1,2 +1,48 @@
-def train() -> None:
-    """train."""
+"""`bodycue train`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bodycue.cli.options import Fps, LayoutName, Units
+from bodycue.errors import InputError
+from bodycue_training.commands._stack import training_stack
+
+
+class Kind(StrEnum):
+    stream = "stream"
+    transformer = "transformer"
+    fusion = "fusion"
+
+
+def train(
+    data: Annotated[
+        list[str], typer.Argument(help="A folder with a sub-folder for each label, a manifest CSV, or NAME:DIR.")
+    ],
+    out: Annotated[Path, typer.Option(help="The .onnx file to write. Its report goes in a folder beside it.")],
+    kind: Annotated[Kind, typer.Option(help="The kind of model.")] = Kind.stream,
+    base: Annotated[str | None, typer.Option("--from", help="A stream model to fine-tune, such as everyday.")] = None,
+    counted: Annotated[str, typer.Option(metavar="A,B", help="Labels that give one event for each repetition.")] = "",
+    hold_out: Annotated[float, typer.Option(min=0, max=0.9, help="The share of subjects kept for the report.")] = 0.2,
+    effort: Annotated[float, typer.Option(min=0.001, max=1000, help="Multiplies the training time.")] = 1.0,
+    seed: Annotated[int, typer.Option(min=0, max=2**31)] = 0,
+    fps: Fps = None,
+    layout: LayoutName = None,
+    units: Units = None,
+) -> None:
+    """Train a model on labelled recordings. Run the same command again to go on after an interruption."""
+    if out.suffix.lower() != ".onnx" or out.is_dir():
+        raise InputError(f"--out {out}: name a file that ends in .onnx")
+    with training_stack():
+        from bodycue.formats import ReadOptions
+        from bodycue_training.datasets import check_samples, load_data
+        from bodycue_training.own.training import Job, train_own
+        from bodycue_training.run import Run
+
+    samples = load_data(data, ReadOptions(fps, layout, units))
+    check_samples(samples)
+    job = Job(kind.value, out, [label.strip() for label in counted.split(",") if label.strip()], base, hold_out)
+    typer.echo(train_own(samples, job, Run(seed, effort, progress=True)))
+    typer.echo(f"\nWrote {out}, and the report with its pictures in {job.report_folder}")

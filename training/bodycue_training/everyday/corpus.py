@@ -3,11 +3,10 @@
 The classes are their collectors'. This merging of them is model-labelled.
 """
 
-from dataclasses import replace
 from pathlib import Path
 
 from bodycue_training.datasets import CLASSES, Sample, load_dataset
-from bodycue_training.measures import IGNORED
+from bodycue_training.labelled import relabel
 
 # Never trained on: these classes measure whether the model keeps quiet about what it does not know.
 UNKNOWN = "unknown"
@@ -28,12 +27,6 @@ _MAP = {
     "unknown=7,14",
 }
 SOURCES = tuple(_MAP)
-
-
-def relabel(sample: Sample, names: dict[str, str]) -> Sample:
-    """Rename a sample's classes. Those that `names` lacks are ignored."""
-    spans = tuple(replace(span, label=names.get(span.label, IGNORED)) for span in sample.spans)
-    return replace(sample, label=sample.label and names.get(sample.label, IGNORED), spans=spans)
 
 
 def load_corpus(folder: Path) -> list[Sample]:

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 from bodycue.recognition import Model, Recognizer, Taught
 from bodycue.recognition.teaching import make_templates
-from bodycue.skeleton import Recording
 from bodycue_training.datasets import Sample
 from bodycue_training.datasets.cutting import cut_span
 from bodycue_training.everyday.trials import Bystanders, watch
+from bodycue_training.labelled import in_memory
 from bodycue_training.measures import Tally, announcements
 
 EXAMPLES = 3
@@ -25,10 +24,10 @@ class Lessons:
     idle: Bystanders = field(default_factory=Bystanders)
 
 
-def _renamed(sample: Sample, recording: Recording) -> Sample:
+def _renamed(sample: Sample) -> Sample:
     """`push_right` is done with either hand, so its name must not end in a side."""
     spans = (replace(span, label=PREFIX + span.label.replace("_right", "_right_hand")) for span in sample.spans)
-    return replace(sample, spans=tuple(spans), load=partial(replace, recording))
+    return replace(sample, spans=tuple(spans))
 
 
 def teach(model: Model, samples: Sequence[Sample]) -> Taught:
@@ -37,8 +36,8 @@ def teach(model: Model, samples: Sequence[Sample]) -> Taught:
 
 
 def measure_lessons(model: Model, gestures: Sequence[Sample], idle: Sequence[Sample], pupils: int = 9) -> Lessons:
-    """Each teacher's actions are tried on the rest of their own recordings, on `pupils` others, and on some of `idle`."""
-    gestures = [_renamed(sample, sample.load()) for sample in gestures]
+    """Each teacher's actions are tried on the rest of their own recordings, on `pupils` others and on some `idle`."""
+    gestures = in_memory(map(_renamed, gestures))
     people = sorted({sample.subject for sample in gestures})
     lessons = Lessons()
     for place, teacher in enumerate(people):

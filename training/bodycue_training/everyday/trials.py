@@ -9,12 +9,11 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from bodycue.recognition import Model, Recognizer, Taught
-from bodycue.recognition.clip import score_clip
 from bodycue.recognition.model_info import mirrored_label
 from bodycue.skeleton import Recording
 from bodycue_training.datasets import Sample, cut_clips
 from bodycue_training.everyday.corpus import UNKNOWN
-from bodycue_training.measures import GRACE_S, IGNORED, WALK, Tally, announcements, covers
+from bodycue_training.measures import GRACE_S, IGNORED, WALK, announcements, covers, predictions
 
 PKU_LABELS = {"kicking_other_person": "kick", "punching_other_person": "punch", "pushing_other_person": "push"}
 MSRC_LABELS = {"bow": "bow", "throw": "throw", "kick": "kick"}
@@ -22,10 +21,6 @@ MSRC_LABELS = {"bow": "bow", "throw": "throw", "kick": "kick"}
 
 def known_clips(samples: Iterable[Sample]) -> list[Sample]:
     return [clip for clip in cut_clips(samples) if clip.label not in (IGNORED, UNKNOWN)]
-
-
-def predictions(model: Model, clips: Iterable[Sample]) -> list[str]:
-    return [model.info.labels[int(score_clip(model, clip.load()).argmax())] for clip in clips]
 
 
 def accuracy(model: Model, clips: Sequence[Sample]) -> float:
@@ -41,14 +36,6 @@ def _rotate(sample: Sample, axis: str, degrees: float) -> Recording:
 def rotated(samples: Iterable[Sample], axis: str, degrees: float) -> list[Sample]:
     """As a sensor would see them that is turned (about `y`) or tilted (about `x`) and finds no floor."""
     return [replace(sample, load=partial(_rotate, sample, axis, degrees)) for sample in samples]
-
-
-def events(model: Model, samples: Iterable[Sample], taught: Taught | None = None) -> Tally:
-    tally = Tally()
-    for sample in samples:
-        recording = sample.load()
-        tally.add(sample.spans, announcements(Recognizer(model, taught), recording), recording.duration)
-    return tally
 
 
 def labels_heard(model: Model, clip: Sample) -> list[str]:

@@ -37,7 +37,7 @@ class Layer(nn.Module):
         self.contract = nn.Linear(2 * WIDTH, WIDTH)
 
     def forward(self, tokens: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """tokens: (people * rows, WIDTH); keys, values: (people, SPAN, HEAD_WIDTH); bias: (rows * HEADS, SPAN + rows)."""
+        """tokens: (people * n, WIDTH); keys, values: (people, SPAN, HEAD_WIDTH); bias: (n * HEADS, SPAN + n)."""
         shape = (keys.shape[0], -1, HEAD_WIDTH)
         normed = self.attention_norm(tokens)
         keys = torch.cat([keys, self.key(normed).reshape(shape)], 1)

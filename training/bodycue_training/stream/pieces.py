@@ -16,7 +16,7 @@ RATE = FEATURES.fps
 
 @dataclass
 class Piece:
-    """`bones` (samples, 13, 3) and `allowed` (samples, labels). As a clip it has the label `vote`, unless that is -1."""
+    """`bones` (samples, 13, 3) and `allowed` (samples, labels). Its label as a clip is `vote`, or -1."""
 
     bones: Floats
     allowed: Mask

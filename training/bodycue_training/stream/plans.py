@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.random import Generator
 
-from bodycue.arrays import Times
+from bodycue.arrays import Floats, Times
 from bodycue_training.stream import body
-from bodycue_training.stream.marks import FPS, Rule
+from bodycue_training.stream.marks import FPS, Mark, Rule
 from bodycue_training.stream.pieces import back_and_forth, log_uniform, run_of
 from bodycue_training.stream.takes import Take
 
@@ -25,6 +25,11 @@ def plan(rng: Generator, take: Take, rule: Rule) -> list[Times]:
     if rule.reversible and rng.random() < 0.35 and (stop := min(last, mark.last) - 1) > mark.first:
         hold = back_and_forth(stop, rng.uniform(mark.first, stop), rng.uniform(1, 6), pace)
         return [np.concatenate([run_of(rng, first, stop, pace), hold, run_of(rng, stop, last, pace)])]
+    prolong = not (rule.counted or rule.travels or rule.reversible) and rng.random() < 0.3
+    if prolong and (cycle := _cycle(take.bones, mark, last)):
+        start, stop = cycle
+        rounds = [run_of(rng, start, stop, pace)[1:]] * round(rng.uniform(1, 6) * FPS * pace / (stop - start))
+        return [np.concatenate([run_of(rng, first, stop, pace), *rounds, run_of(rng, stop, last, pace)[1:]])]
     frames = run_of(rng, first, last, pace)
     if last > closing.release and rng.random() < 0.3:
         frames = np.concatenate([frames, back_and_forth(last, last - 3, log_uniform(rng, 0.5, 4), 0.3)])
@@ -44,3 +49,15 @@ def _repeats(rng: Generator, take: Take, first: float, last: float, pace: float)
         return [run_of(rng, first, last, pace)]
     bounds = [(first, leave), *[(rejoin, leave)] * rng.integers(0, 3), (rejoin, last)]
     return [run_of(rng, start, stop, pace * rng.uniform(1, 1.25)) for start, stop in bounds]
+
+
+def _cycle(bones: Floats, mark: Mark, last: float) -> tuple[int, int] | None:
+    """Two frames of the mark with the same pose, between which the action can go round for as long as one likes."""
+    frames = np.arange(mark.first, min(mark.last, int(last)), 2)[:40]
+    poses = body.points_of(bones[frames])
+    apart = body.length(poses[:, None] - poses[None])[..., 0].max(-1)
+    lasting = (frames[None] - frames[:, None]) * (apart < 0.06)
+    if lasting.max(initial=0) < 0.3 * FPS:
+        return None
+    start, stop = np.unravel_index(lasting.argmax(), lasting.shape)
+    return int(frames[start]), int(frames[stop])

@@ -14,7 +14,7 @@ from bodycue.recognition.clip import bodies_by_movement
 from bodycue.recognition.model_info import NONE
 from bodycue.skeleton import Recording
 from bodycue_training.datasets import Sample, Span
-from bodycue_training.measures import IGNORED
+from bodycue_training.labelled import IGNORED
 from bodycue_training.stream import body
 from bodycue_training.stream.marks import FPS, Mark, Motion, Rule
 
