@@ -1,0 +1,151 @@
+"""The performer's moves, written as key poses. Each starts from rest, to which the performer then returns."""
+
+import math
+
+from bodycue.sources.synthetic.gait import walk_along
+from bodycue.sources.synthetic.poses import SEATED, STANCE, STANDING, Key, arm, both, foot, reach
+
+
+def _wave() -> list[Key]:
+    outwards, inwards = arm(35, 66, -78, 62, -10), arm(38, 58, -70, 118, 15)
+    return [
+        (0.3, reach(0.1, -0.12, 0.3)),
+        (0.3, inwards),
+        *[(0.3, outwards), (0.3, inwards)] * 3,
+        (0.4, reach(0.1, -0.15, 0.3)),
+    ]
+
+
+def _clap() -> list[Key]:
+    apart, together = both(reach(0.0, -0.12, 0.31, 0.6)), both(reach(-0.135, -0.1, 0.31, 0.6))
+    return [(0.5, apart), *[(0.17, together), (0.21, apart)] * 5]
+
+
+def _swipe(start: float, end: float) -> list[Key]:
+    return [
+        (0.65, reach(start, -0.03, 0.3) | {"turn": 15 * start}),
+        (0.3, reach((start + end) / 2, 0.0, 0.42) | {"turn": 0}),
+        (0.3, reach(end, -0.06, 0.28) | {"turn": 15 * end}),
+    ]
+
+
+def _kick() -> list[Key]:
+    balance = arm(-15, 22, 20, 30) | arm(20, 22, 25, 45, side="left")
+    return [
+        (0.35, {"x": -0.07, "y": -0.015}),
+        (0.22, foot("right", STANCE, 0.25, 0.12) | {"lean": -4}),
+        (0.2, foot("right", STANCE, 0.55, 0.72) | balance | {"lean": -12, "z": 0.04}),
+        (0.25, foot("right", STANCE, 0.2, 0.22) | {"lean": -4}),
+        (0.25, foot("right", STANCE, 0, 0) | {"lean": 0, "z": 0}),
+    ]
+
+
+def _squat() -> list[Key]:
+    low = {"y": -0.38, "z": -0.2, "lean": 28, "nod": -15} | both(arm(108, 8, 20, 10))
+    return [(0.95, low), (0.2, {}), (0.8, {"y": -0.01, "z": 0, "lean": 2, "nod": 0} | both(arm(40, 10, 20, 15)))]
+
+
+def _bow() -> list[Key]:
+    return [(0.85, {"z": -0.1, "y": -0.012, "lean": 48, "curl": 14, "nod": 12} | both(arm(20, 12, 25, 18))), (0.3, {})]
+
+
+def _cheer() -> list[Key]:
+    high, low = both(reach(0.14, 0.45, 0.1, 2)), both(reach(0.17, 0.26, 0.13, 2))
+    return [
+        (0.3, both(reach(0.06, -0.08, 0.26))),
+        (0.35, high),
+        *[(0.33, low), (0.33, high)] * 2,
+        (0.5, both(reach(0.08, -0.08, 0.24))),
+    ]
+
+
+def _phone_call() -> list[Key]:
+    at_ear = reach(-0.04, 0.09, 0.12, 0.5, 20)
+    return [
+        (0.45, reach(-0.03, -0.17, 0.27)),
+        (0.45, at_ear | {"tilt": 7}),
+        (1.4, {"nod": 4}),
+        (1.4, {"nod": 0}),
+        (0.5, reach(-0.02, -0.2, 0.26)),
+    ]
+
+
+def _drink() -> list[Key]:
+    at_mouth, tipped = reach(-0.11, 0.03, 0.2, 0.6, 15), reach(-0.11, 0.13, 0.21, 0.9, 25)
+    cup = reach(-0.05, -0.2, 0.28)
+    return [
+        (0.5, cup),
+        (0.5, at_mouth),
+        (0.6, tipped | {"nod": -14}),
+        (0.6, {}),
+        (0.5, at_mouth | {"nod": 0}),
+        (0.45, cup),
+    ]
+
+
+def _cross_arms() -> list[Key]:
+    folded = reach(-0.26, -0.14, 0.19, 0.5) | reach(-0.26, -0.17, 0.16, 0.5, side="left")
+    return [(0.4, both(reach(-0.06, -0.25, 0.28))), (0.4, folded), (1.6, {}), (0.4, both(reach(-0.06, -0.25, 0.28)))]
+
+
+def _check_watch() -> list[Key]:
+    return [(0.7, reach(-0.16, -0.08, 0.3, 1.5, side="left") | {"nod": 22}), (1.4, {})]
+
+
+def _draw_circle() -> list[Key]:
+    turns = [step * math.pi / 4 for step in range(9)]
+    circle = [reach(0.22 * math.sin(turn) - 0.03, 0.22 * math.cos(turn), 0.36) for turn in turns]
+    return [(0.7, circle[0]), *((0.17, pose) for pose in circle[1:])]
+
+
+def _sit_down() -> list[Key]:
+    lowering = {"y": -0.2, "z": -0.25, "lean": 32, "nod": -12} | both(arm(25, 14, 25, 35))
+    return [(0.7, lowering), (0.45, {"y": SEATED["y"], "z": SEATED["z"], "lean": 22})]
+
+
+def _stand_up() -> list[Key]:
+    rising = {"y": -0.2, "z": -0.2, "lean": 34} | both(arm(25, 14, 25, 35))
+    return [(0.45, {"lean": 28, "nod": -12}), (0.4, rising)]
+
+
+def _salute() -> list[Key]:
+    return [(0.6, arm(45, 78, -50, 138, 5)), (1.0, {})]
+
+
+def _flap() -> list[Key]:
+    return [
+        (0.5, both(arm(0, 95, 0, 12, -10))),
+        *[(0.35, both(arm(0, 35, 0, 15))), (0.35, both(arm(0, 95, 0, 12)))] * 3,
+    ]
+
+
+MOVES: dict[str, list[Key]] = {
+    "idle": [(1.0, {})],
+    "wave": _wave(),
+    "clap": _clap(),
+    "swipe_left": _swipe(0.32, -0.3),
+    "swipe_right": _swipe(-0.28, 0.36),
+    "kick": _kick(),
+    "squat": _squat(),
+    "bow": _bow(),
+    "cheer": _cheer(),
+    "phone_call": _phone_call(),
+    "drink": _drink(),
+    "cross_arms": _cross_arms(),
+    "check_watch": _check_watch(),
+    "draw_circle": _draw_circle(),
+    "sit_down": _sit_down(),
+    "stand_up": _stand_up(),
+    "walk": walk_along([(0, 0, 0), (-0.6, 0.6, -90), (-1.2, -0.2, -180), (-0.6, -1.0, -270), (0, 0, -360)]),
+    # No shipped model knows these: they are for trying out teaching.
+    "t_pose": [(0.8, both(arm(0, 88, 0, 5, 0))), (1.2, {})],
+    "salute": _salute(),
+    "flap": _flap(),
+}
+
+# The rest pose that a move needs, and the one that it leaves. Other moves can be done standing or seated.
+POSTURES = {
+    **dict.fromkeys(("kick", "squat", "bow", "walk"), (STANDING, STANDING)),
+    "sit_down": (STANDING, SEATED),
+    "stand_up": (SEATED, STANDING),
+}
