@@ -1,7 +1,9 @@
 """Whether numbers look like a human body, the right way up. All poses here are (poses, 25, 3), NaN where lost."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import permutations, product
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,32 +11,68 @@ from numpy.typing import ArrayLike
 from bodycue.arrays import Floats
 from bodycue.skeleton import Joint as J
 
-# Metres from the middle of the hips to that of the shoulders: a small child to a very tall adult.
-TORSO_RANGE = (0.22, 0.9)
+# Metres: a small child to a very tall adult.
+HEIGHT_RANGE = (0.75, 2.6)
 
 HIPS, SHOULDERS = (J.HipLeft, J.HipRight), (J.ShoulderLeft, J.ShoulderRight)
 
-# Distances between the means of two groups of joints, as least and greatest multiples of the torso's length.
-PROPORTIONS: dict[str, tuple[tuple[J, ...], tuple[J, ...], float, float]] = {
-    "shoulder width": ((J.ShoulderLeft,), (J.ShoulderRight,), 0.2, 1.4),
-    "hip width": ((J.HipLeft,), (J.HipRight,), 0.1, 1.1),
-    "neck": (SHOULDERS, (J.Head,), 0.15, 1.3),
-    "head's height": (HIPS, (J.Head,), 1.0, 2.2),
-    "spine base's offset": (HIPS, (J.SpineBase,), 0.0, 0.55),
-    "mid spine's offset": (HIPS + SHOULDERS, (J.SpineMid,), 0.0, 0.4),
-    "upper spine's offset": (SHOULDERS, (J.SpineShoulder,), 0.0, 0.6),
+
+class Measure(NamedTuple):
+    """The distance between the means of two groups of joints, as shares of the body's height.
+
+    The range is what five trackers gave for 4,500 real clips. `usual` is 0 where trackers do not agree.
+    """
+
+    start: tuple[J, ...]
+    end: tuple[J, ...]
+    least: float
+    usual: float
+    most: float
+
+
+def _limbs(side: str) -> dict[str, Measure]:
+    bones = {
+        "upper arm": ("Shoulder", "Elbow", 0.1, 0.155, 0.22),
+        "forearm": ("Elbow", "Wrist", 0.1, 0.145, 0.24),
+        "hand": ("Wrist", "Hand", 0, 0, 0.1),
+        "finger": ("Hand", "HandTip", 0, 0, 0.1),
+        "thumb": ("Hand", "Thumb", 0, 0, 0.1),
+        "thigh": ("Hip", "Knee", 0.12, 0.26, 0.38),
+        "shin": ("Knee", "Ankle", 0.12, 0.22, 0.32),
+        "foot": ("Ankle", "Foot", 0, 0, 0.14),
+    }
+    return {
+        f"{side.lower()} {bone}": Measure((J[start + side],), (J[end + side],), *shares)
+        for bone, (start, end, *shares) in bones.items()
+    }
+
+
+MEASURES = {
+    "torso": Measure(HIPS, SHOULDERS, 0.12, 0.24, 0.37),
+    "shoulder width": Measure((J.ShoulderLeft,), (J.ShoulderRight,), 0.07, 0.19, 0.28),
+    "hip width": Measure((J.HipLeft,), (J.HipRight,), 0.03, 0, 0.25),
+    "neck": Measure(SHOULDERS, (J.Head,), 0.05, 0.17, 0.26),
+    "height from hips to head": Measure(HIPS, (J.Head,), 0.27, 0.4, 0.55),
+    "way from hips to spine base": Measure(HIPS, (J.SpineBase,), 0, 0, 0.11),
+    "way from torso to mid spine": Measure(HIPS + SHOULDERS, (J.SpineMid,), 0, 0, 0.09),
+    "way from shoulders to spine": Measure(SHOULDERS, (J.SpineShoulder,), 0, 0, 0.12),
+    **_limbs("Left"),
+    **_limbs("Right"),
 }
-for _side in "Left", "Right":
-    for _bone, _start, _end, _least, _most in (
-        ("upper arm", "Shoulder", "Elbow", 0.25, 1.1),
-        ("forearm", "Elbow", "Wrist", 0.25, 1.2),
-        ("hand", "Wrist", "Hand", 0.0, 0.55),
-        ("finger", "Hand", "HandTip", 0.0, 0.55),
-        ("thigh", "Hip", "Knee", 0.3, 1.7),
-        ("shin", "Knee", "Ankle", 0.25, 1.6),
-        ("foot", "Ankle", "Foot", 0.0, 0.65),
-    ):
-        PROPORTIONS[f"{_side.lower()} {_bone}"] = ((J[_start + _side],), (J[_end + _side],), _least, _most)
+
+
+@dataclass(frozen=True)
+class Build:
+    """A body's `height` in the unit of its poses, and its proportions in heights.
+
+    `misfit` is how far they lie outside the human range, all told, and `reason` the worst. `strain` is how far they
+    lie from the usual ones, which tells the better of two readings.
+    """
+
+    height: float
+    misfit: float = np.inf
+    strain: float = np.inf
+    reason: str = "too few of its joints are there"
 
 
 def _median(values: Floats) -> float:
@@ -56,26 +94,21 @@ def _unit(vectors: Floats) -> Floats:
     return directions
 
 
-def torso_length(poses: Floats) -> float:
-    """The usual length of the torso; judged by the arms if the hips are never seen, and NaN if nothing is."""
-    torso = _length(poses, HIPS, SHOULDERS)
-    return _length(poses, SHOULDERS, (J.ElbowLeft, J.ElbowRight)) * 2 if np.isnan(torso) else torso
-
-
-def misfit(poses: Floats, torso: float) -> tuple[float, str]:
-    """How far the proportions lie outside the human range, in torso lengths (0 if inside), and the worst of them."""
-    if not torso > 0:
-        return np.inf, "it has no torso"
-    if any(_median(np.ptp(poses[:, : J.SpineShoulder, axis], axis=1)) == 0 for axis in (0, 1)):
-        return np.inf, "it is flat"
-    ratios = {name: _length(poses, start, end) / torso for name, (start, end, _, _) in PROPORTIONS.items()}
-    excess = {
-        name: max(least - ratios[name], ratios[name] - most, 0)
-        for name, (_, _, least, most) in PROPORTIONS.items()
-        if not np.isnan(ratios[name])
-    }
+def measure(poses: Floats) -> Build:
+    lengths = {name: _length(poses, start, end) for name, (start, end, *_) in MEASURES.items()}
+    known = {name: MEASURES[name] for name, length in lengths.items() if not np.isnan(length)}
+    heights = [lengths[name] / bone.usual for name, bone in known.items() if bone.usual]
+    if not heights or not (height := float(np.median(heights))) > 0:
+        return Build(np.nan)
+    shares = {name: lengths[name] / height for name in known}
+    excess = {name: max(bone.least - shares[name], shares[name] - bone.most, 0) for name, bone in known.items()}
+    strain = sum(abs(shares[name] - bone.usual) for name, bone in known.items() if bone.usual)
     worst = max(excess, key=excess.__getitem__)
-    return sum(excess.values()), f"its {worst} is {ratios[worst]:.2g} times its torso"
+    misfit, reason = sum(excess.values()), f"its {worst} is {shares[worst]:.0%} of its height"
+    hips, shoulders = (_unit(_between(poses, pair[:1], pair[1:])) for pair in (HIPS, SHOULDERS))
+    if _median((hips * shoulders).sum(-1)) < -0.3:
+        misfit, reason = misfit + 1, "its left leg is below its right arm"
+    return Build(height, misfit, strain, reason)
 
 
 def _stance(poses: Floats) -> tuple[float, bool, float, float]:
@@ -99,17 +132,17 @@ def _stance(poses: Floats) -> tuple[float, bool, float, float]:
     return _median(up[:, 1]), in_view, _median(front[:, 2]) * (1 if z < -0.7 else -1), handedness
 
 
-def axes_fault(poses: Floats, centred: bool) -> str | None:
-    """Why the axes cannot be ours. `centred` is for trackers that put the origin in the body.
+def axes_fault(poses: Floats, tracker: str) -> str | None:
+    """Why the axes cannot be ours, if they cannot.
 
     Someone lying down is told from a file with z up by where they are: in front of the sensor, and not above it.
     """
     upright, in_view, facing, handedness = _stance(poses)
     if upright < -0.7:
         return "the body is upside down"
-    if upright < 0.4 and not (in_view or centred):
+    if upright < 0.4 and not in_view and tracker != "mediapipe":  # whose origin is in the body
         return "the body is not upright, nor lying in a sensor's view"
-    if facing < -0.5 and handedness < 0:
+    if facing < -0.5 and handedness < -0.2:
         return "the body is a mirror image: its left and right, or one axis, are swapped"
     return None
 

@@ -1,5 +1,6 @@
 """From a file's numbers to a recording: settles layout, units, axes and clock, or says which is in doubt."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,25 +14,36 @@ from bodycue.formats.options import METRES, Detected, ReadOptions
 from bodycue.formats.orders import FILE_LAYOUTS, FRAME_RATES, layouts_with
 from bodycue.formats.slots import follow_slots
 from bodycue.formats.take import Take
-from bodycue.skeleton import JOINT_COUNT, MAX_BODIES, Joint, Layout, Recording
+from bodycue.skeleton import JOINT_COUNT, LAYOUTS, MAX_BODIES, Joint, Layout, Recording
 from bodycue.skeleton.frame import present
 
 SAMPLE_POSES = 200
 BLOCK_POSES = 8192
-# Torso lengths by which poor tracking may put the proportions outside the human range, all told.
-TOLERANCE = 0.25
+# Body heights by which poor tracking may put the proportions outside the human range, all told.
+TOLERANCE = 0.08
 # Small enough that no stored unit is mistaken for garbage while the unit is still unknown.
 PROBE_METRES = 1e-3
 
 
 @dataclass(frozen=True)
 class Fit:
-    """How human a sample is under one layout. `torso` is in the file's unit."""
+    """How human a sample is under one layout. `build.height` is in the file's unit."""
 
     layout: Layout
-    torso: float
-    misfit: float
-    reason: str
+    build: anatomy.Build
+
+    @property
+    def is_human(self) -> bool:
+        return self.build.misfit <= TOLERANCE
+
+    @property
+    def cost(self) -> float:
+        return 3 * self.build.misfit + self.build.strain
+
+    @property
+    def units(self) -> str:
+        """The unit in which the body is nearest to a human's height."""
+        return min(METRES, key=lambda name: abs(math.log(self.build.height * METRES[name] / 1.5)))
 
 
 def sample_poses(joints: Floats) -> Floats:
@@ -44,12 +56,8 @@ def sample_poses(joints: Floats) -> Floats:
 
 
 def best_fit(sample: Floats, layouts: tuple[Layout, ...]) -> Fit:
-    fits = []
-    for layout in layouts:
-        poses = layout.to_kinect2(sample, PROBE_METRES)
-        torso = anatomy.torso_length(poses)
-        fits.append(Fit(layout, torso / PROBE_METRES, *anatomy.misfit(poses, torso)))
-    return min(fits, key=lambda fit: fit.misfit)
+    builds = (anatomy.measure(layout.to_kinect2(sample, PROBE_METRES) / PROBE_METRES) for layout in layouts)
+    return min(map(Fit, layouts, builds), key=lambda fit: fit.cost)
 
 
 def interpret(take: Take, options: ReadOptions) -> tuple[Recording, Detected]:
@@ -76,7 +84,16 @@ def interpret(take: Take, options: ReadOptions) -> tuple[Recording, Detected]:
     _check_people(recording, take)
     step = float(np.median(np.diff(times))) if len(times) > 1 else 0.0
     fps = round(1 / step, 2) if step > 1e-6 else 0.0
-    return recording, Detected(take.format, fps, layout.name, units, clock, take.assumed)
+    return recording, Detected(_format_name(take, layout), fps, layout.name, units, clock, take.assumed)
+
+
+def _format_name(take: Take, layout: Layout) -> str:
+    """Some data sets' files are plain tables, which show what they are only by their joints."""
+    if take.format != "table" or take.layout:
+        return take.format
+    if take.slots == 2 and layout.name == "kinect2" and take.stamps is None:
+        return "pku-mmd"
+    return take.format if layout.name in LAYOUTS else layout.name
 
 
 def _candidates(take: Take, options: ReadOptions) -> tuple[Layout, ...]:
@@ -108,31 +125,30 @@ def check_not_pixels(sample: Floats) -> None:
 def _check_shape(fit: Fit, sample: Floats, take: Take) -> None:
     if take.layout is None:
         check_not_pixels(sample)
-    if fit.misfit > TOLERANCE:
+    if not fit.is_human:
         raise InputError(
-            f"this is not a human body as {fit.layout.name} joints: {fit.reason}. The joint order may be another: "
+            f"this is not a human body as {fit.layout.name} joints: {fit.build.reason}. The joint order may be another: "
             "set layout, or save a table whose header names the joints"
         )
 
 
 def _units(fit: Fit, given: str | None) -> str:
-    least, most = anatomy.TORSO_RANGE
-    fitting = [name for name, metres in METRES.items() if least <= fit.torso * metres <= most]
-    if given and given not in fitting:
-        remedy = f"set units to {fitting[0]}" if fitting else f"scale it to one of the units {', '.join(METRES)}"
-        raise InputError(f"in {given}, the torso would be {fit.torso * METRES[given]:.3g} m long; {remedy}")
-    if not fitting:
+    least, most = anatomy.HEIGHT_RANGE
+    height = fit.build.height
+    if not least <= height * METRES[fit.units] <= most:
         raise InputError(
-            f"the torso is {fit.torso:.3g} long, which is human in none of the units {', '.join(METRES)}; "
+            f"the body is {height:.3g} tall, which is human in none of the units {', '.join(METRES)}; "
             "export positions in space, in one of these"
         )
-    return fitting[0]
+    if given and given != fit.units:
+        raise InputError(f"in {given}, the body would be {height * METRES[given]:.3g} m tall; set units to {fit.units}")
+    return fit.units
 
 
 def _check_axes(layout: Layout, units: str, sample: Floats, options: ReadOptions) -> None:
     if options.axes:
         return
-    fault = anatomy.axes_fault(layout.to_kinect2(sample, METRES[units]), centred=layout.name == "mediapipe")
+    fault = anatomy.axes_fault(layout.to_kinect2(sample, METRES[units]), layout.name)
     if fault:
         axes = anatomy.likely_axes(replace(layout, axes=(1, 1, 1)).to_kinect2(sample, METRES[units]))
         raise InputError(

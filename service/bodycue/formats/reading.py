@@ -12,12 +12,17 @@ from typing import BinaryIO, cast
 import numpy as np
 
 from bodycue.errors import InputError
+from bodycue.formats.documents import is_json, read_json
 from bodycue.formats.interpret import interpret
 from bodycue.formats.jsonl import is_jsonl, read_jsonl
 from bodycue.formats.limits import MAX_UPLOAD_BYTES, check_count
+from bodycue.formats.npy import NPY_MAGIC, read_npy
+from bodycue.formats.ntu import is_ntu, read_ntu
 from bodycue.formats.options import Detected, ReadOptions
+from bodycue.formats.table import read_table
 from bodycue.formats.take import Take
 from bodycue.formats.text import line_blocks, read_pieces
+from bodycue.formats.unity import is_unity, read_unity
 from bodycue.skeleton import Recording
 
 EXPORT = "a CSV table of joint positions whose header names the joints"
@@ -42,19 +47,20 @@ REFUSALS = {
 
 
 def read_recording(
-    source: Path | bytes,
+    source: Path | bytes | BinaryIO,
     options: ReadOptions = ReadOptions(),  # noqa: B008
     name: str = "",
 ) -> tuple[Recording, Detected]:
     """Read any supported file, by its content, as a stream. `name` (by default the path) begins each error.
 
-    Raises InputError, or its subclass LimitError. Lost joints are NaN, and times never fall.
+    An open file is read from its start, and left open. Raises InputError, or its subclass LimitError.
+    Lost joints are NaN, and times never fall.
     """
     name = name or (str(source) if isinstance(source, Path) else "")
     try:
         # Garbage overflows on its way to being refused.
         with ExitStack() as stack, np.errstate(all="ignore"):
-            return interpret(_read_take(_open(source, stack), options, name), options)
+            return interpret(_read_take(_open(source, stack), stack, options, name), options)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         failure = InputError(f"the gzip data is damaged or cut off ({error}); copy the file again")
     except OSError as error:
@@ -65,24 +71,32 @@ def read_recording(
     raise type(failure)(f"{name}: {failure}" if name else str(failure)) from None
 
 
-def _open(source: Path | bytes, stack: ExitStack) -> io.BufferedReader:
-    raw = stack.enter_context(source.open("rb", buffering=0)) if isinstance(source, Path) else io.BytesIO(source)
-    check_count(source.stat().st_size if isinstance(source, Path) else len(source), MAX_UPLOAD_BYTES, "bytes")
+def _open(source: Path | bytes | BinaryIO, stack: ExitStack) -> io.BufferedReader:
+    if isinstance(source, Path):
+        source = stack.enter_context(source.open("rb"))
+    raw = io.BytesIO(source) if isinstance(source, bytes) else source
+    if raw.seekable():
+        check_count(raw.seek(0, io.SEEK_END), MAX_UPLOAD_BYTES, "bytes")
+        raw.seek(0)
     stream = io.BufferedReader(cast(io.RawIOBase, raw))
+    stack.callback(stream.detach)  # the caller's file stays open
     if stream.peek(2).startswith(b"\x1f\x8b"):
-        stream = io.BufferedReader(cast(io.RawIOBase, gzip.GzipFile(fileobj=stream)))
-    return stack.enter_context(stream)
+        return stack.enter_context(io.BufferedReader(cast(io.RawIOBase, gzip.GzipFile(fileobj=stream))))
+    return stream
 
 
-def _read_take(stream: io.BufferedReader, options: ReadOptions, name: str) -> Take:
+def _read_take(stream: io.BufferedReader, stack: ExitStack, options: ReadOptions, name: str) -> Take:
     start = stream.peek(1024)[:1024]
     if name.lower().endswith((".xef", ".xrf")):
         raise InputError(f"this is a Kinect Studio .xef file; {PLAY_BACK}")
-    # NPY
+    if start.startswith(NPY_MAGIC):
+        return read_npy(stream)
     for signature, refusal in REFUSALS.items():
         if re.match(signature, start, re.DOTALL):
             raise InputError(f"this is {refusal}")
-    pieces = read_pieces(io.TextIOWrapper(cast(BinaryIO, stream), "utf-8-sig", "replace"))
+    text = io.TextIOWrapper(stream, "utf-8-sig", "replace")
+    stack.callback(text.detach)
+    pieces = read_pieces(text)
     head = next(pieces, "")
     if not head.strip():
         raise InputError("the file is empty")
@@ -90,5 +104,10 @@ def _read_take(stream: io.BufferedReader, options: ReadOptions, name: str) -> Ta
     blocks = line_blocks(pieces)
     if is_jsonl(head):
         return read_jsonl(chain.from_iterable(blocks), options.tracker)
-    # REST
-    raise InputError("not a recording")
+    if is_json(head):
+        return read_json(pieces)
+    if is_ntu(head):
+        return read_ntu(chain.from_iterable(blocks))
+    if is_unity(head):
+        return read_unity(chain.from_iterable(blocks))
+    return read_table(blocks, options.tracker)

@@ -9,6 +9,7 @@ import numpy as np
 from bodycue.arrays import Codes, Floats, Ints, Times
 from bodycue.errors import InputError
 from bodycue.formats.limits import MAX_FRAMES, MAX_POSES, check_count
+from bodycue.formats.names import named_layout
 from bodycue.skeleton import Layout
 
 
@@ -45,6 +46,13 @@ class Take:
         frame_index, body_index = np.divmod(np.arange(frames * slots), slots)
         ids = tuple(str(slot + 1) for slot in range(slots))
         return cls(format, joints.reshape(-1, count, 3), frame_index, body_index, ids, frames, slots=slots)
+
+    def name_joints(self, names: Sequence[str]) -> None:
+        """Set the layout from names as `joint_name` spells them."""
+        self.layout = named_layout(names)
+        if self.layout.count > len(names):
+            self.joints = np.pad(self.joints, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan)
+            self.assumed.append("the joints that the file does not have are lost throughout")
 
 
 class Collector:

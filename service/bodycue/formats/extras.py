@@ -1,0 +1,87 @@
+"""Finding the time and the body id among a table's other columns."""
+
+import re
+
+import numpy as np
+
+from bodycue.arrays import Times
+from bodycue.formats.cells import Grid, clock_seconds, number
+from bodycue.formats.clock import FRAME_NUMBERS
+from bodycue.formats.columns import Columns
+from bodycue.formats.plans import Plan
+
+_TIME = re.compile(r"time|stamp|tick|elapsed|date|zeit|temp[so]|tiempo|^(t|ts|[mun]?s|(m|u|milli|micro)?sec(ond)?s?)\b")
+_FRAME = re.compile(r"frame|^(event ?)?index$")
+_BODY = re.compile(
+    r"(body|track(ing|ed)?|skel(eton)?|person|user|player|subject|actor) ?(tracking ?)?(id|idx|index|no|nr|num(ber)?)?$"
+    r"|^id\b"
+)
+_UNITS = {
+    r"\b(ms|msecs?|millis\w*)\b": "milliseconds",
+    r"\b([uµ]s|usecs?|micros\w*)\b": "microseconds",
+    r"\b(ns|nsecs?|nanos\w*)\b": "nanoseconds",
+    r"\b(s|secs?|seconds)\b": "seconds",
+}
+
+
+def _words(name: str) -> str:
+    return " ".join(re.findall(r"[a-zµ]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:80]).lower()))
+
+
+def stated_unit(name: str) -> str | None:
+    """The unit of time in a name such as `timestamp_usec`."""
+    return next((unit for pattern, unit in _UNITS.items() if re.search(pattern, _words(name))), None)
+
+
+def wanted_columns(grid: Grid, plan: Plan, rows: list[list[str]]) -> Columns:
+    """The plan's columns, and those extras that have no name or that of a time, frame or body."""
+    columns = Columns(grid, plan.coordinates, [], [], [] if plan.joint is None else [plan.joint])
+    for column, name in plan.extras.items():
+        cells, words = [row[column] for row in rows], _words(name)
+        values = [number(cell) for cell in cells]
+        few = len(set(cells)) <= max(6, len(cells) // 2)
+        if _BODY.search(words) or (not words and few and any(value is None or value > 2**53 for value in values)):
+            columns.words += [column] * (few and clock_seconds(cells[0]) is None)
+        if column not in columns.words and (not words or _TIME.search(words) or _FRAME.search(words)):
+            if None not in values:
+                columns.numbers.append(column)
+            elif clock_seconds(cells[0]) is not None:
+                columns.clocks.append(column)
+    return columns
+
+
+def pick_clock(plan: Plan, columns: Columns, values: dict[int, Times]) -> tuple[Times | None, str | None]:
+    """The column that best tells the time, and its unit if that is plain."""
+    choices = []
+    for column in (column for column in columns.numbers + columns.clocks if column in values):
+        name, stamps = _words(plan.extras[column]), values[column]
+        steps = np.diff(stamps[np.isfinite(stamps)])
+        rises, falls = int((steps > 0).sum()), int((steps < 0).sum())
+        is_time = bool(_TIME.search(name)) and "frame" not in name.replace("frame time", "").replace("frametime", "")
+        steady = max(rises, falls) > max(4 * min(rises, falls), len(stamps) / 10)
+        if not (steady or is_time):
+            continue
+        step = np.median(np.abs(steps[steps != 0])) if steps.any() else np.inf
+        counts = (steps == steps.round()).all() and step < 10 and not (is_time and rises < 0.1 * len(steps))
+        unit = "seconds" if column in columns.clocks else FRAME_NUMBERS if counts else stated_unit(plan.extras[column])
+        choices.append(((steady, unit != FRAME_NUMBERS, rises), column, unit))
+    if not choices:
+        return None, None
+    _, column, unit = max(choices, key=lambda choice: choice[0])
+    return values[column], unit
+
+
+def pick_bodies(plan: Plan, columns: Columns, values: dict[int, Times]) -> int | None:
+    """The column of body ids. One without a name must hold a sensor's ids, or switch between a few from row to row."""
+    choices = []
+    for column in (column for column in plan.extras if column in values):
+        name, codes = _words(plan.extras[column]), values[column]
+        distinct = np.unique(codes)
+        if column in columns.words and name:
+            choices.append((len(distinct) > 1, "track" in name, -column))
+        elif not name and len(distinct) <= max(6, len(codes) // 20) and (distinct == distinct.round()).all():
+            returns = int((np.diff(codes) != 0).sum()) - (len(distinct) - 1)
+            is_sensors = column in columns.words and list(columns.vocabulary)[int(codes.max())].isdigit()
+            if is_sensors or returns > max(2 * len(distinct), len(codes) / 20):
+                choices.append((len(distinct) > 1, is_sensors, -column))
+    return -max(choices)[2] if choices else None
