@@ -21,6 +21,8 @@ SAMPLE_POSES = 200
 BLOCK_POSES = 8192
 # Body heights by which poor tracking may put the proportions outside the human range, all told.
 TOLERANCE = 0.08
+# The same where the file names its joints, so that their order is not in question.
+NAMED_TOLERANCE = 0.3
 # Small enough that no stored unit is mistaken for garbage while the unit is still unknown.
 PROBE_METRES = 1e-3
 
@@ -125,7 +127,7 @@ def check_not_pixels(sample: Floats) -> None:
 def _check_shape(fit: Fit, sample: Floats, take: Take) -> None:
     if take.layout is None:
         check_not_pixels(sample)
-    if not fit.is_human:
+    if fit.build.misfit > (TOLERANCE if take.layout is None else NAMED_TOLERANCE):
         raise InputError(
             f"this is not a human body as {fit.layout.name} joints: {fit.build.reason}. The joint order may be another: "
             "set layout, or save a table whose header names the joints"

@@ -1,7 +1,9 @@
 """The files that a user means by names, folders and wildcards."""
 
 import glob
+import os
 import re
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -9,7 +11,11 @@ SUFFIXES = {".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".txt", ".dat", ".skel
 # Refused with advice, so a folder of these is not passed over in silence.
 UNREADABLE = {".xef", ".bvh", ".pkl", ".pickle", ".npz", ".mat"}
 # What downloads keep beside their recordings.
-_COMPANIONS = re.compile(r"\..*|__MACOSX|(readme|licen[sc]e).*|actionLabel\.txt|.*_screen\.txt", re.IGNORECASE)
+_COMPANIONS = re.compile(
+    r"\..*|__MACOSX|(readme|licen[sc]e).*|actionLabel\.txt|.*_screen\.txt|"
+    r"thumbs\.db|desktop\.ini|.*\.(md|png|jpe?g|svg|pdf|html)",
+    re.IGNORECASE,
+)
 
 
 def find_recordings(patterns: Iterable[str]) -> list[Path]:
@@ -21,15 +27,26 @@ def find_recordings(patterns: Iterable[str]) -> list[Path]:
     for pattern in patterns:
         path = Path(pattern)
         matches = [path] if path.exists() else sorted(map(Path, glob.glob(pattern, recursive=True)))  # noqa: PTH207
-        found += [file for match in matches for file in (_inside(match) if match.is_dir() else [match])] or [path]
+        found += [file for match in matches for file in (recordings_in(match) if match.is_dir() else [match])] or [path]
     return list(dict.fromkeys(found))
 
 
-def _inside(folder: Path) -> list[Path]:
+def recordings_in(folder: Path, *, any_suffix: bool = False) -> list[Path]:
+    """The files below `folder` that may be recordings. With `any_suffix`, all but known companions."""
     return sorted(
         path
         for path in folder.rglob("*")
-        if path.suffix.lower() in SUFFIXES | UNREADABLE
+        if (any_suffix or path.suffix.lower() in SUFFIXES | UNREADABLE)
         and not any(map(_COMPANIONS.fullmatch, path.relative_to(folder).parts))
         and path.is_file()
     )
+
+
+def distinct_names(paths: list[Path]) -> dict[Path, str]:
+    """A name for what is made from each file: its place below their common folder, without suffix if that is free."""
+    parts = {path: Path(os.path.abspath(path)).parts for path in paths}  # noqa: PTH100
+    shared = len(os.path.commonprefix([each[:-1] for each in parts.values()]))
+    places = {path: Path(*each[max(shared, 1) :]).as_posix() for path, each in parts.items()}
+    stems = {path: re.sub(r"\.\w+(\.gz)?$", "", place) for path, place in places.items()}
+    uses = Counter(stem.lower() for stem in stems.values())
+    return {path: stem if uses[stem.lower()] == 1 else places[path] for path, stem in stems.items()}

@@ -2,8 +2,19 @@
 
 from bodycue_training.datasets.classes import CLASSES
 from bodycue_training.datasets.cutting import cut_clips
+from bodycue_training.datasets.data import check_samples, load_data
 from bodycue_training.datasets.known import DATASETS, load_dataset
 from bodycue_training.datasets.sample import Sample, Span
 from bodycue_training.datasets.streams import pku_mmd_split
 
-__all__ = ["CLASSES", "DATASETS", "Sample", "Span", "cut_clips", "load_dataset", "pku_mmd_split"]
+__all__ = [
+    "CLASSES",
+    "DATASETS",
+    "Sample",
+    "Span",
+    "check_samples",
+    "cut_clips",
+    "load_data",
+    "load_dataset",
+    "pku_mmd_split",
+]

@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bodycue.formats import read_recording
 from bodycue.formats.orders import FLORENCE3D, FRAME_RATES, KARD, MSR_ACTION3D, SENSOR_FPS, UTD_MHAD
 from bodycue.skeleton import Layout, Recording
-from bodycue.skeleton.layouts import KINECT1, KINECT2
+from bodycue.skeleton.layouts import KINECT1
 from bodycue_training.datasets.classes import CLASSES
 from bodycue_training.datasets.files import find_files
 from bodycue_training.datasets.sample import Sample
@@ -19,8 +20,7 @@ CLIP = r"(?P<name>a(?P<action>\d+)_s(?P<subject>\d+)_[et](?P<trial>\d+)(?:_v(?P<
 
 # The clips with missing or broken skeletons, which published results leave out.
 MSR_ACTION3D_BROKEN = frozenset(
-    "a02_s03_e02 a04_s03_e01 a07_s04_e01 a13_s09_e01 a13_s09_e02 a13_s09_e03 a14_s03_e01 a20_s07_e01 a20_s07_e03 "
-    "a20_s10_e03".split()
+    ["a02_s03_e02", "a04_s03_e01", "a07_s04_e01", "a13_s09_e01", "a13_s09_e02", "a13_s09_e03", "a14_s03_e01", "a20_s07_e01", "a20_s07_e03", "a20_s10_e03"]
 )
 
 
@@ -52,9 +52,7 @@ def _read_nw_ucla(path: Path) -> Recording:
 
 
 def _read_walk(path: Path) -> Recording:
-    header, *lines = path.read_text().split()
-    columns = [header.split(",").index(f"{joint}_{axis}") for joint in KINECT2.joint_names for axis in "XYZ"]
-    return _recording("walking-kinect2", KINECT2, np.loadtxt(lines, delimiter=",", usecols=columns))
+    return read_recording(path)[0]
 
 
 def kard(folder: Path) -> Iterator[Sample]:

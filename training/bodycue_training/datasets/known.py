@@ -1,10 +1,13 @@
 """The data sets that are known by name."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from bodycue.errors import InputError
-from bodycue_training.datasets import clips, streams
+from bodycue_training.datasets import clips, ntu, streams
+from bodycue_training.datasets.files import read_published
 from bodycue_training.datasets.sample import Sample
 
 DATASETS: dict[str, Callable[[Path], Iterator[Sample]]] = {
@@ -18,6 +21,7 @@ DATASETS: dict[str, Callable[[Path], Iterator[Sample]]] = {
     "walking-kinect2": clips.walking_kinect2,
     "pku-mmd": streams.pku_mmd,
     "msrc-12": streams.msrc12,
+    "ntu-rgbd": ntu.ntu_rgbd,
 }
 
 
@@ -32,4 +36,4 @@ def load_dataset(name: str, folder: Path | str) -> list[Sample]:
         raise InputError(f"{folder}: not {name} as it is published ({error!r}); unpack it again") from error
     if not samples:
         raise InputError(f"{folder}: no files of {name}; give the folder into which it was unpacked")
-    return list(samples.values())
+    return [replace(each, load=partial(read_published, f"{name} {key}", each.load)) for key, each in samples.items()]

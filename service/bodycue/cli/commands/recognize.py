@@ -1,0 +1,137 @@
+"""`bodycue recognize`."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bodycue.cli.options import DataDir, Fps, LayoutName, Units, run_batch
+from bodycue.errors import InputError
+
+if TYPE_CHECKING:
+    from bodycue.formats import Detected
+    from bodycue.recognition import Summary
+
+CSV_COLUMNS = ("file", "person", "label", "confidence", "start", "end", "time", "body", "clip_label", "clip_confidence")
+PICTURES = (".png", ".svg", ".pdf")
+
+
+def recognize(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Recordings, folders or wildcards.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object for each file.")] = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print a table with a row for each action.")] = False,
+    plot: Annotated[
+        bool,
+        typer.Option(
+            "--plot", help="Draw each timeline to NAME.timeline.png here, or to a .png, .svg or .pdf that follows."
+        ),
+    ] = False,
+    model: Annotated[str, typer.Option(help="A shipped model's name, or an .onnx file.")] = "everyday",
+    labels: Annotated[str | None, typer.Option(metavar="A,B", help="Report only these actions.")] = None,
+    fps: Fps = None,
+    layout: LayoutName = None,
+    units: Units = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Say what happens in recordings, taught actions included."""
+    from bodycue.files import default_data_dir
+    from bodycue.formats import ReadOptions, find_recordings, read_recording
+    from bodycue.recognition import ActionLibrary, Recognizer, load_model, summarize
+    from bodycue.recognition.plot import plot_timeline
+
+    options = ReadOptions(fps, layout, units)
+    if as_json and as_csv:
+        raise InputError("give --json or --csv, not both")
+    pictures = [name for name in files if plot and name.lower().endswith(PICTURES)]
+    paths = find_recordings(name for name in files if name not in pictures)
+    if not paths or len(pictures) > 1:
+        raise InputError("give at least one recording, and at most one picture to draw")
+    loaded = load_model(model)
+    taught = ActionLibrary(data_dir or default_data_dir(), loaded).taught
+    only = _chosen_labels(labels, Recognizer(loaded, taught).labels) if labels else None
+    plots = _plot_paths(paths, Path(pictures[0]) if pictures else None) if plot else {}
+
+    def recognize_one(path: Path) -> None:
+        recording, detected = read_recording(path, options)
+        summary = summarize(recording, loaded, taught, only)
+        name = typer.format_filename(path)
+        if as_csv:
+            _print_csv(_csv_rows(name, summary))
+        else:
+            typer.echo(_json(name, summary, detected) if as_json else "\n".join(_readable(name, summary, detected)))
+        if plot:
+            plot_timeline(recording, loaded, taught, plots[path], only)
+            typer.echo(f"Drew {plots[path]}", err=True)
+
+    if as_csv:
+        _print_csv([CSV_COLUMNS])
+    run_batch(paths, recognize_one)
+
+
+def _chosen_labels(labels: str, known: Iterable[str]) -> set[str]:
+    chosen, known = {label.strip() for label in labels.split(",")} - {""}, list(known)
+    if unknown := chosen.difference(known):
+        raise InputError(f"--labels: no action is called {', '.join(sorted(unknown))}; there are {', '.join(known)}")
+    return chosen
+
+
+def _plot_paths(paths: list[Path], picture: Path | None) -> dict[Path, Path]:
+    from bodycue.formats.paths import distinct_names
+
+    if picture and len(paths) == 1:
+        return {paths[0]: picture}
+    return {
+        path: picture.parent / f"{picture.stem}-{name}{picture.suffix}" if picture else Path(f"{name}.timeline.png")
+        for path, name in distinct_names(paths).items()
+    }
+
+
+def _json(name: str, summary: Summary, detected: Detected) -> bytes:
+    import msgspec
+
+    return msgspec.json.encode({"file": name} | msgspec.structs.asdict(summary) | {"detected": detected})
+
+
+def _readable(name: str, summary: Summary, detected: Detected) -> Iterator[str]:
+    people = "1 person" if summary.people == 1 else f"{summary.people} people"
+    yield f"{name}: {summary.label} ({summary.confidence:.2f}); {summary.duration:.1f} s, {people}"
+    for action in summary.actions:
+        yield f"  {action.start:7.1f} to {action.end:6.1f} s  person {action.person}  {action.label} ({action.confidence:.2f})"
+    if repeated := [f"{each.label} x{each.count} (person {each.person})" for each in summary.counts if each.count > 1]:
+        yield f"  repeated: {', '.join(repeated)}"
+    yield f"  detected: {detected}"
+    yield from (f"  assumed: {note}" for note in detected.assumed)
+
+
+def _csv_rows(name: str, summary: Summary) -> list[tuple[object, ...]]:
+    """A file without actions still has a row, which holds its own label."""
+    rows: list[tuple[object, ...]] = [
+        (
+            each.person,
+            each.label,
+            each.confidence,
+            each.start,
+            each.end,
+            each.time,
+            summary.bodies[int(each.person) - 1],
+        )
+        for each in summary.actions
+    ]
+    return [(name, *row, summary.label, summary.confidence) for row in rows or [("",) * 7]]
+
+
+def _print_csv(rows: Iterable[Iterable[object]]) -> None:
+    text = io.StringIO()
+    csv.writer(text).writerows([_inert(cell) for cell in row] for row in rows)
+    typer.echo(text.getvalue().encode(), nl=False)
+
+
+def _inert(cell: object) -> object:
+    """Keep a spreadsheet from running text as a formula."""
+    is_formula = isinstance(cell, str) and (cell.lstrip().startswith(tuple("=+-@")) or cell.startswith(tuple("\t\r")))
+    return f"'{cell}" if is_formula else cell

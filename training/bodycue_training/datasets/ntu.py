@@ -1,0 +1,46 @@
+"""NTU RGB+D 60 and 120, from a user's own copy."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from bodycue.formats import ReadOptions, read_recording
+from bodycue.recognition.clip import bodies_by_movement
+from bodycue.skeleton import Frame, Recording
+from bodycue_training.datasets.classes import CLASSES
+from bodycue_training.datasets.files import find_files
+from bodycue_training.datasets.sample import Sample
+
+NAME = r"S\d{3}C(?P<camera>\d{3})P(?P<subject>\d{3})R(?P<trial>\d{3})A(?P<action>\d{3})"
+TWO_PERSON_CLASSES = frozenset((*range(50, 61), *range(106, 121)))
+# A clip in which nobody was tracked takes three bytes a frame at most.
+MAX_EMPTY_BYTES = 4096
+
+
+def _read(path: Path, performers: int) -> Recording:
+    """Bystanders and furniture are tracked too: keep the bodies that move most."""
+    recording = read_recording(path, ReadOptions(layout="kinect2:x,y,z"))[0]
+    kept = bodies_by_movement(recording)[:performers]
+    return Recording.from_frames(_keeping(frame, kept) for frame in recording)
+
+
+def _keeping(frame: Frame, bodies: list[str]) -> Frame:
+    rows = [row for row, body in enumerate(frame.ids) if body in bodies]
+    return Frame(frame.time, tuple(frame.ids[row] for row in rows), frame.joints[rows])
+
+
+def _is_empty(path: Path) -> bool:
+    return path.stat().st_size <= MAX_EMPTY_BYTES and set(path.read_bytes().split()[1:]) <= {b"0"}
+
+
+def ntu_rgbd(folder: Path) -> Iterator[Sample]:
+    """Leaves out clips that hold nobody, and those in the authors' lists of missing skeletons if these are there."""
+    lists = "".join(path.read_text("utf-8", "replace") for path, _ in find_files(folder, r".*missing.*\.txt"))
+    missing = {match[0] for match in re.finditer(NAME, lists)}
+    for path, match in find_files(folder, NAME + r"\.skeleton"):
+        if path.stem not in missing and not _is_empty(path):
+            camera, subject, trial, action = map(int, match.groups())
+            load = partial(_read, path, 2 if action in TWO_PERSON_CLASSES else 1)
+            label = CLASSES["ntu-rgbd"][action]
+            yield Sample("ntu-rgbd", path.stem, str(subject), load, label, view=str(camera), trial=trial)
