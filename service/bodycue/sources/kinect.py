@@ -29,7 +29,7 @@ class KinectSource(Source):
     def __init__(self) -> None:
         self._reader: BodyReader | None = None
         self._error: int | None = None
-        self._started_at = self._opened_at = self._frame_at = -math.inf
+        self._started_at = self._opened_at = self.frame_at = -math.inf
         self._sensor_time: float | None = None
         self._shift = 0.0
 
@@ -46,7 +46,7 @@ class KinectSource(Source):
         assert self._reader, "the source is not open"
         deadline = time.perf_counter() + READ_TIMEOUT_S
         while (now := time.perf_counter()) < deadline:
-            age = now - self._frame_at
+            age = now - self.frame_at
             time.sleep(POLL_WHEN_LOST_S if age > self.lost_after_s else max(POLL_S, REST_AFTER_FRAME_S - age))
             frame = self._poll(self._reader)
             if frame is not None and frame.time != self._sensor_time:
@@ -81,7 +81,7 @@ class KinectSource(Source):
         return frame
 
     def _is_stuck(self, now: float) -> bool:
-        silent, open_for = now - self._frame_at, now - self._opened_at
+        silent, open_for = now - self.frame_at, now - self._opened_at
         if self._error is None:
             return min(silent, open_for) > REOPEN_SILENT_S
         return silent > self.lost_after_s and open_for > START_S
@@ -98,8 +98,8 @@ class KinectSource(Source):
     def _on_steady_clock(self, frame: Frame) -> Frame:
         now = time.perf_counter()
         if self._sensor_time is not None:
-            step, elapsed = frame.time - self._sensor_time, now - self._frame_at
+            step, elapsed = frame.time - self._sensor_time, now - self.frame_at
             if step < 0 or abs(step - elapsed) > CLOCK_JUMP_S:
                 self._shift += elapsed - step
-        self._sensor_time, self._frame_at = frame.time, now
+        self._sensor_time, self.frame_at = frame.time, now
         return replace(frame, time=frame.time + self._shift)

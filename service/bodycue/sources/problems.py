@@ -44,6 +44,10 @@ NO_FRAMES = Problem(
     "Enable the Kinect's microphone in Windows' sound and privacy settings, update its driver to 2.2.1811, and try "
     "another USB 3.0 port. Under Remote Desktop, leave the audio on the remote computer.",
 )
+SLOW_FRAMES = Problem(
+    "That is fewer than the 30 of a healthy Kinect",
+    "Close busy programs, plug a laptop into the mains, and give the Kinect a USB 3.0 controller of its own.",
+)
 NOBODY_IN_VIEW = Problem(
     "Nobody is in view",
     "Stand 1.5 to 4 m in front of the sensor, facing it, with your whole body in view and out of direct sunlight.",
