@@ -1,0 +1,46 @@
+"""The models that the service can use, and the actions taught to the live one."""
+
+import asyncio
+
+from bodycue.errors import InputError, NotFoundError
+from bodycue.recognition import ActionLibrary, Model, load_model, shipped_models
+from bodycue.recognition.model_info import NONE
+from bodycue.server.settings import Settings
+
+
+class Catalog:
+    """Loads the `--model`s at once, and the other shipped ones on first use."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._loaded: dict[str, Model] = {}
+        for model in map(load_model, settings.models):
+            if self._loaded.setdefault(model.name, model).path != model.path:
+                raise InputError(f"--model: two models are called {model.name!r}; rename one of the files")
+        self.live = next(iter(self._loaded.values()))
+        self.library = ActionLibrary(settings.data_dir, self.live)
+        #: The library's actions as subscribers last heard of them. Sensors pick up a new value by its identity.
+        self.taught = self.library.taught
+        self._only = settings.labels
+        self._loading = asyncio.Lock()
+
+    def names(self) -> list[str]:
+        return list(dict.fromkeys([*self._loaded, *shipped_models()]))
+
+    def known_labels(self) -> list[str]:
+        labels = dict.fromkeys([*self.live.info.labels, *(template.label for template in self.taught)])
+        return [label for label in labels if label != NONE]
+
+    def labels(self) -> list[str]:
+        """What can be announced."""
+        return [label for label in self.known_labels() if self._only is None or label in self._only]
+
+    async def model(self, name: str | None) -> Model:
+        """The live model by default. A name from a request is never taken for a path."""
+        name = name or self.live.name
+        if name not in self._loaded:
+            if name not in shipped_models():
+                raise NotFoundError(f"no model {name[:80]!r}; use one of {', '.join(self.names())}")
+            async with self._loading:
+                if name not in self._loaded:
+                    self._loaded[name] = await asyncio.to_thread(load_model, name)
+        return self._loaded[name]

@@ -1,0 +1,49 @@
+"""uvicorn's WebSocket protocol, made to let go of dead clients."""
+
+import asyncio
+
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+
+from bodycue.server.limits import SEND_TIMEOUT_S
+
+
+class Protocol(WebSocketsSansIOProtocol):
+    """Closing a transport waits for its buffer, which a client that does not read never empties. Aborting does not."""
+
+    _stalled: asyncio.TimerHandle | None = None
+    _heard_at = 0.0
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        self._stalled = self.loop.call_later(SEND_TIMEOUT_S, self.transport.abort)
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        self._unstall()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._unstall()
+        super().connection_lost(exc)
+
+    def data_received(self, data: bytes) -> None:
+        self._heard_at = self.loop.time()
+        super().data_received(data)
+
+    def keepalive_timeout(self) -> None:
+        if self._heard_at > self.ping_sent_at:
+            # A sensor that sends is alive: its pong is behind its frames, or it never reads its side.
+            self.pong_timer = None
+            self.schedule_ping()
+        else:
+            super().keepalive_timeout()
+            self.transport.abort()
+
+    def shutdown(self) -> None:
+        if self.transport.get_write_buffer_size() or self.transport.is_closing():
+            self.transport.abort()
+        else:
+            super().shutdown()
+
+    def _unstall(self) -> None:
+        if self._stalled:
+            self._stalled.cancel()

@@ -1,0 +1,102 @@
+"""`/v1/events`, by WebSocket and by polling."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, HTTPException, Query, Response, WebSocket, WebSocketDisconnect
+from msgspec.structs import replace
+
+from bodycue.server.hub import Hub
+from bodycue.server.limits import MAX_SUBSCRIBERS
+from bodycue.server.messages import PROTOCOL, Hello, Message, encode
+from bodycue.server.replies import Poll as PollReply
+from bodycue.server.replies import describe, reply
+from bodycue.server.routes.shared import TheService
+from bodycue.server.subscriber import Filter, Subscriber
+
+router = APIRouter(tags=["events"])
+
+# Sending does not yield until a connection is full, so a long backlog gives way after this many messages.
+_BURST = 16
+
+
+@dataclass(frozen=True)
+class _Wish:
+    wanted: Filter
+    run: str | None
+    after: int | None
+
+
+async def _wish(
+    sensor: Annotated[list[str], Query(description="Only these sensors, as a comma list.")] = [],  # noqa: B006
+    label: Annotated[list[str], Query(description="Only these labels in `action.*` events.")] = [],  # noqa: B006
+    include: Annotated[list[str], Query(description="Any of scores, frames and people.")] = [],  # noqa: B006
+    run: Annotated[str | None, Query(description="The run that `after` belongs to.")] = None,
+    after: Annotated[int | None, Query(ge=0, description="The last `seq` received, or a poll's `next`.")] = None,
+) -> _Wish:
+    return _Wish(Filter.parse(sensor, label, include), run, after)
+
+
+Wish = Annotated[_Wish, Depends(_wish)]
+
+
+@router.get("/v1/events", responses=describe(PollReply, 422))
+async def poll_events(service: TheService, wish: Wish) -> Response:
+    """A snapshot, or the events since `after`, or a gap and a snapshot. `include` adds the newest samples."""
+    hub, wanted = service.hub, wish.wanted
+    events: list[Any] = hub.catch_up(wanted, wish.run, wish.after)[1]
+    for name, sensor in service.sensors.items():
+        if wanted.extras and wanted.hears(name):
+            events += sensor.latest(wanted.extras)
+    return reply(PollReply(hub.run, hub.seq, events))
+
+
+@router.websocket("/v1/events")
+async def stream_events(socket: WebSocket, service: TheService, wish: Wish) -> None:
+    hub = service.hub
+    if len(hub.subscribers) >= MAX_SUBSCRIBERS:
+        raise HTTPException(429, f"{MAX_SUBSCRIBERS} subscribers are connected, which is the limit; try again later")
+    with hub.subscription(wish.wanted) as subscriber:
+        resumed, past = hub.catch_up(wish.wanted, wish.run, wish.after)
+        seq = wish.after if resumed and wish.after is not None else hub.seq
+        hello = Hello(PROTOCOL, hub.run, seq, service.catalog.labels(), list(hub.scenes))
+        await socket.accept()
+        sender = asyncio.create_task(_send_all(socket, hub, subscriber, hello, past, resumed))
+        del past
+        try:
+            # Only receiving shows that the client has gone.
+            while (await socket.receive())["type"] != "websocket.disconnect":
+                await asyncio.sleep(0)
+        finally:
+            sender.cancel()
+
+
+async def _send_all(
+    socket: WebSocket, hub: Hub, subscriber: Subscriber, hello: Hello, past: list[Message], replayed: bool
+) -> None:
+    with suppress(WebSocketDisconnect):
+        await socket.send_text(encode(hello))
+        await _send_past(socket, past, replayed)
+        past.clear()
+        sent = 0
+        while True:
+            if subscriber.overflowed:
+                after, subscriber.after, subscriber.overflowed = subscriber.after, hub.seq, False
+                await _send_past(socket, hub.bridge(subscriber.wanted, after), False)
+            elif (text := subscriber.take()) is None:
+                sent = 0
+                await subscriber.pending.wait()
+            else:
+                await socket.send_text(text)
+                if (sent := sent + 1) % _BURST == 0:
+                    await asyncio.sleep(0)
+
+
+async def _send_past(socket: WebSocket, messages: Sequence[Message], replayed: bool) -> None:
+    for sent, message in enumerate(messages, 1):
+        await socket.send_text(encode(replace(message, replayed=True) if replayed else message))
+        if sent % _BURST == 0:
+            await asyncio.sleep(0)

@@ -1,0 +1,47 @@
+"""What several groups of routes take."""
+
+from typing import Annotated
+
+from fastapi import Depends, Query
+from starlette.requests import HTTPConnection
+
+from bodycue.formats import ReadOptions
+from bodycue.formats.options import MAX_FPS, METRES, MIN_FPS
+from bodycue.server.service import Service
+
+_FILE = {"type": "string", "format": "binary"}
+# The routes read the body themselves, as a stream, so FastAPI cannot describe it.
+RECORDING_BODY = {
+    "requestBody": {
+        "required": True,
+        "description": "A recording in any readable format, which may be gzipped.",
+        "content": {
+            "application/octet-stream": {"schema": _FILE},
+            "multipart/form-data": {"schema": {"type": "object", "properties": {"file": _FILE}, "required": ["file"]}},
+        },
+    }
+}
+UPLOAD_ERRORS = 408, 413, 422, 429, 503
+
+
+# Dependencies are coroutines because FastAPI would take a plain function to a thread.
+async def _service(connection: HTTPConnection) -> Service:
+    service: Service = connection.app.state.service
+    return service
+
+
+async def _read_options(
+    fps: Annotated[
+        float | None, Query(ge=MIN_FPS, le=MAX_FPS, description="For a file without usable timestamps; else 30.")
+    ] = None,
+    layout: Annotated[
+        str | None,
+        Query(description="kinect2, kinect1, openni, azure or mediapipe; with the file's axes, as in kinect2:x,z,y."),
+    ] = None,
+    units: Annotated[str | None, Query(description=f"The unit of length: {', '.join(METRES)}.")] = None,
+) -> ReadOptions:
+    return ReadOptions(fps, layout, units)
+
+
+TheService = Annotated[Service, Depends(_service)]
+Reading = Annotated[ReadOptions, Depends(_read_options)]

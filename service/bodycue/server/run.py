@@ -1,0 +1,147 @@
+"""Starting and stopping the service."""
+
+import asyncio
+import errno
+import gc
+import logging
+import socket
+import ssl
+import sys
+import threading
+import webbrowser
+from types import FrameType
+from urllib.parse import quote
+
+import uvicorn
+
+from bodycue.errors import BodycueError
+from bodycue.server.access import is_loopback, kept_token
+from bodycue.server.app import build_app
+from bodycue.server.console import Console, log_event, open_console
+from bodycue.server.limits import MAX_SOCKET_MESSAGE_BYTES
+from bodycue.server.protocol import Protocol
+from bodycue.server.service import Service
+from bodycue.server.settings import Settings
+
+logger = logging.getLogger(__name__)
+
+_CLOSING_S = 0.5
+
+
+def run(settings: Settings) -> None:
+    """Serve until a signal comes. Raises BodycueError, before printing anything, if the service cannot start."""
+    # An upload's thread gives way to a waiting frame after this long, where Python's default is 5 ms.
+    sys.setswitchinterval(0.001)
+    tls = _load_tls(settings)
+    with _listen(settings.host, settings.port) as listener, open_console() as console:
+        asyncio.run(_serve(settings, listener, tls, console))
+
+
+async def _serve(settings: Settings, listener: socket.socket, tls: ssl.SSLContext | None, console: Console) -> None:
+    service = Service(settings)
+    try:
+        await service.start()
+        token = settings.token or (None if is_loopback(listener.getsockname()[0]) else kept_token(settings.data_dir))
+        server = _Server(service, token, tls)
+        _greet(service, listener, token, console)
+        service.hub.outputs.append(lambda event, text: log_event(event, settings.show_actions))
+        # What start-up made stays for good, and the collector's full passes over it would pause the events.
+        gc.freeze()
+        await server.serve([listener])
+    finally:
+        await service.stop()
+    if service.failed:
+        raise BodycueError("the service stopped after the fault above")
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, service: Service, token: str | None, tls: ssl.SSLContext | None) -> None:
+        config = uvicorn.Config(
+            build_app(service, token),
+            interface="asgi3",
+            lifespan="off",
+            workers=1,
+            log_config=None,
+            log_level="warning",
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            ws=Protocol,
+            ws_max_size=MAX_SOCKET_MESSAGE_BYTES,
+            ws_per_message_deflate=False,
+            timeout_graceful_shutdown=1,
+        )
+        config.load()
+        config.ssl = tls
+        super().__init__(config)
+        self._service = service
+
+    async def on_tick(self, counter: int) -> bool:
+        return await super().on_tick(counter) or self._service.failed
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """The parent's would raise the signal again afterwards, which turns a clean stop into a failure."""
+        self.should_exit = True
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """The parent's closes every WebSocket first, so the last events must be sent before it."""
+        for server in self.servers:
+            server.close()
+        await self._service.stop()
+        asyncio.get_running_loop().call_later(_CLOSING_S, self._cut_off)
+        await super().shutdown(sockets)
+
+    def _cut_off(self) -> None:
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        found = socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM)
+        family, *_, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
+        listener = socket.create_server(address, family=family, dualstack_ipv6=address[0] == "::")
+    except (OSError, UnicodeError) as error:
+        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
+            raise BodycueError(f"port {port} is in use; stop what uses it, or choose another with --port") from None
+        raise BodycueError(f"cannot listen on {host}, port {port} ({error}); check --host and --port") from None
+    # Connections inherit this. asyncio sets it only on sockets that it made, and without it events wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _load_tls(settings: Settings) -> ssl.SSLContext | None:
+    if settings.tls_cert is None:
+        return None
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    try:
+        context.load_cert_chain(settings.tls_cert, settings.tls_key, password="")
+    except OSError as error:
+        raise BodycueError(
+            f"cannot use the certificate {settings.tls_cert} with the key {settings.tls_key or 'in it'} "
+            f"({error.strerror}); --tls-cert and --tls-key take matching PEM files, with no password"
+        ) from None
+    return context
+
+
+def _greet(service: Service, listener: socket.socket, token: str | None, console: Console) -> None:
+    settings = service.settings
+    address, port = listener.getsockname()[:2]
+    everywhere = address in ("0.0.0.0", "::")
+    host = "127.0.0.1" if everywhere else f"[{address}]" if ":" in address else address
+    url = f"{'https' if settings.tls_cert else 'http'}://{host}:{port}/"
+    # A fragment never leaves the browser.
+    link = f"{url}#token={quote(token, safe='')}" if token else url
+    console.show(f"bodycue is serving {url} with the model {service.catalog.live.name}. Ctrl+C stops it.")
+    if everywhere:
+        console.show(f"Other machines reach it on port {port} of this one ({socket.gethostname()}).")
+    if token and not settings.token:
+        console.show(f"Token: {token}\nIt is kept in {settings.data_dir / 'token'}. The dashboard with it: {link}")
+    if not is_loopback(address) and not settings.tls_cert:
+        console.show("Without --tls-cert, the token and the skeletons cross the network unencrypted.")
+    for scene in service.hub.scenes.values():
+        log_event(scene.status, False)
+    if unknown := {*(settings.labels or ()), *settings.weights}.difference(service.catalog.known_labels(), ["none"]):
+        logger.warning("Not a label of the model, and not taught yet: %s", ", ".join(sorted(unknown)))
+    if settings.open_browser:
+        threading.Thread(target=webbrowser.open, args=(link,), name="browser", daemon=True).start()
