@@ -14,6 +14,9 @@ JOINTS = tuple(Joint[name] for name in _NAMES.split())
 # The paper's direction code compares coordinates exactly; a millimetre keeps rounding out of it.
 STILL_METRES = 0.001
 
+# A row holds, about the head and then the spine, positions, distances and angles; then the code as -1, 0 or 1 an axis.
+DIRECTION_COLUMNS = slice(len(JOINTS) * 10, None)
+
 
 def _compute(samples: Floats, up: Floats) -> Floats:
     joints = samples[:, :, JOINTS]

@@ -23,13 +23,6 @@ def bodies_by_movement(recording: Recording) -> list[str]:
     return sorted(bodies, key=lambda body: -movement(recording, body)) if len(bodies) > 1 else bodies
 
 
-def body_shares(recording: Recording) -> dict[str, float]:
-    """Each body's part in what happens, by how far it moves. The parts add up to 1."""
-    reaches = {body: movement(recording, body) ** 0.5 + 1e-6 for body in recording.bodies()}
-    total = sum(reaches.values())
-    return {body: reach / total for body, reach in reaches.items()}
-
-
 def score_clip(model: Model, recording: Recording) -> Floats:
     """The probability of each of the model's labels; all zero if nobody is there and the model lacks `none`.
 

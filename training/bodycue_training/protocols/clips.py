@@ -1,0 +1,50 @@
+"""The clips of an evaluation, each known by its content."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from rich.console import Console
+from rich.progress import track
+
+from bodycue.skeleton import Recording
+from bodycue_training.datasets import Sample, cut_clips
+from bodycue_training.labelled import IGNORED
+
+# Frames up to this size stay in memory. The rest are read again by each fold that needs them.
+KEPT_BYTES = 256 * 2**20
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    """Equal frames have an equal `digest`, which tells a leaked clip, and whether a stored result still holds."""
+
+    sample: Sample
+    label: str
+    digest: str
+    size: int
+
+    @property
+    def recording_name(self) -> str:
+        """The same for all clips that were cut from one recording."""
+        return self.sample.name.rpartition("#")[0] or self.sample.name
+
+
+def read_clips(samples: Sequence[Sample], progress: bool = False) -> list[Clip]:
+    """Read every clip once, so that a bad file stops a run before it trains. Clips with nobody in them are left out."""
+    labelled = [sample for sample in cut_clips(samples) if sample.label != IGNORED]
+    clips, total = [], 0
+    for sample in track(labelled, "reading", console=Console(stderr=True), transient=True, disable=not progress):
+        recording = sample.load()
+        if not len(recording.joints):
+            continue
+        digest = hashlib.sha256(recording.joints.tobytes() + recording.times.tobytes()).hexdigest()[:24]
+        total += recording.joints.nbytes
+        kept = replace(sample, load=partial(_itself, recording)) if total <= KEPT_BYTES else sample
+        clips.append(Clip(kept, str(sample.label), digest, recording.joints.nbytes))
+    return clips
+
+
+def _itself(recording: Recording) -> Recording:
+    return recording
