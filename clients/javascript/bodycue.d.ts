@@ -8,6 +8,9 @@ export interface Score { label: string; score: number }
 /** To WebXR's and three.js's axes, for an anchor at the sensor that looks the way it looks. */
 export function toWebXR(position: Position): Position;
 
+/** The `?token=` or `#token=` of a URL, or "". */
+export function tokenIn(url: string | URL): string;
+
 interface Sequenced {
   /** 0 on an event that this client made. */
   seq: number;
@@ -55,7 +58,9 @@ export interface Engagement extends AboutPerson {
   reason: string;
 }
 export type Status = "live" | "waiting" | "lost";
-export interface SensorStatus extends Sequenced, FromSensor { type: "sensor.status"; status: Status; detail: string }
+/** The frames of a `synthetic` sensor show no real person. */
+interface Health { status: Status; detail: string; kind: string; synthetic: boolean }
+export interface SensorStatus extends Sequenced, FromSensor, Health { type: "sensor.status" }
 export interface Labels extends Sequenced { type: "labels"; labels: string[] }
 /** First on every connection. */
 export interface Hello { type: "hello"; protocol: number; run: string; seq: number; labels: string[]; sensors: string[] }
@@ -130,6 +135,8 @@ export interface Recognition {
   frames: number;
   duration: number;
   people: number;
+  /** The tracker's id of person "1", "2" and so on. */
+  bodies: string[];
   detected: { format: string; fps: number; [key: string]: unknown };
   /** The main action of the whole recording. */
   label: string;
@@ -142,16 +149,21 @@ export interface Recognition {
 /** `id` names the new example, and `examples` is how many the label now has. */
 export interface Lesson { label: string; id: string; examples: number; warnings: string[] }
 export interface TaughtAction { label: string; examples: { id: string; duration: number; frames: number }[] }
-export interface Sensor { name: string; status: Status; detail: string; fps: number; synthetic: boolean }
+export interface Sensor extends Health {
+  name: string;
+  fps: number;
+  /** `label` is "none" for someone who is doing nothing. */
+  people: { person: string; position: Position; label: string; confidence: number; focused: boolean }[];
+}
 
 export class Client {
-  /** `url` is HOST, HOST:PORT, or an http, https, ws or wss URL, which may carry `?token=`. */
+  /** `url` is HOST, HOST:PORT, or an http, https, ws or wss URL, which may carry the token. */
   constructor(url?: string | URL, options?: ClientOptions);
   readonly url: string;
   subscribe(filters?: Filters): Subscription;
   recognize(recording: Recording, options?: ReadOptions & { model?: string }): Promise<Recognition>;
   /** Any readable recording as .jsonl. */
-  convert(recording: Recording, options?: ReadOptions): Promise<Blob>;
+  convert(recording: Recording, options?: ReadOptions & { max_fps?: number }): Promise<Blob>;
   /** Add one performance as an example: that of `body`, or else of whoever moves most. */
   teach(label: string, recording: Recording, options?: ReadOptions & { body?: string }): Promise<Lesson>;
   sensors(): Promise<Sensor[]>;

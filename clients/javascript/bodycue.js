@@ -20,6 +20,12 @@ export function toWebXR({ x, y, z }) {
   return { x: -x, y, z: -z };
 }
 
+export function tokenIn(url) {
+  const { searchParams, hash } = new URL(url);
+  // In a fragment, a plus sign is a plus sign.
+  return searchParams.get("token") || new URLSearchParams(hash.slice(1).replaceAll("+", "%2B")).get("token") || "";
+}
+
 export class Client {
   #token;
   #options;
@@ -27,9 +33,9 @@ export class Client {
   constructor(url = DEFAULT_URL, options = {}) {
     const address = parseAddress(String(url));
     this.url = address.origin + `${address.pathname}/`.split("/v1/")[0].replace(/\/+$/, "");
-    this.#token = options.token || address.searchParams.get("token") || undefined;
+    this.#token = options.token || tokenIn(address);
     this.#options = options;
-    if (/[^ -~]/.test(this.#token ?? "")) {
+    if (/[^ -~]/.test(this.#token)) {
       throw new BodycueError("the token has characters that a token cannot have: copy it again", { status: 401 });
     }
   }
@@ -319,7 +325,7 @@ function parseAddress(url) {
   } catch {
     // Reported below.
   }
-  throw new BodycueError(`"${url.split("?")[0]}" is not a service's address: expected one like ${DEFAULT_URL}`);
+  throw new BodycueError(`"${url.split(/[?#]/)[0]}" is not a service's address: expected one like ${DEFAULT_URL}`);
 }
 
 function actionPath(label, id) {

@@ -1,6 +1,7 @@
 """Where a service is, and how to be let in."""
 
 import ipaddress
+import re
 import ssl
 from collections.abc import Mapping
 from contextlib import suppress
@@ -26,14 +27,14 @@ _FINAL = set(range(400, 500)) - {408, 429}
 class Endpoint:
     """A service's address, as `HOST`, `HOST:PORT` or an http, https, ws or wss URL.
 
-    The URL may end in a route or carry `?token=`, as the ones that the service prints do. `url` never has the token.
+    The URL may end in a route, or carry `?token=` or `#token=` as the service's link does. `url` never has the token.
     """
 
     def __init__(self, url: str, token: str | None = None, ca: FilePath | None = None) -> None:
         address = _parse(url)
         self.secure = _SECURE[address.scheme]
         self.local = _is_loopback(address.host)
-        self.token = token or address.params.get("token")
+        self.token = token or address.params.get("token") or _fragment_token(address)
         if self.token and not (self.token.isascii() and self.token.isprintable()):
             raise ClientError("the token has characters that a token cannot have: copy it again")
         prefix = (address.path + "/").split("/v1/")[0].rstrip("/")
@@ -83,13 +84,17 @@ class Endpoint:
 
 
 def _parse(url: str) -> httpx.URL:
-    with suppress(httpx.InvalidURL):
+    with suppress(httpx.InvalidURL, UnicodeError):
         address = httpx.URL(url if "://" in url else f"tcp://{url}")
         if "://" not in url:
             address = address.copy_with(scheme="http", port=address.port or DEFAULT_PORT)
-        if address.scheme in _SECURE and address.host and 0 <= (address.port or 0) < 65536:
+        if address.scheme in _SECURE and address.host.encode("idna") and 0 <= (address.port or 0) < 65536:
             return address
-    raise ClientError(f"{url.partition('?')[0]!r} is not a service's address: expected one like {DEFAULT_URL}")
+    raise ClientError(f"{re.split('[?#]', url)[0]!r} is not a service's address: expected one like {DEFAULT_URL}")
+
+
+def _fragment_token(address: httpx.URL) -> str | None:
+    return address.fragment.removeprefix("token=") if address.fragment.startswith("token=") else None
 
 
 def _is_loopback(host: str) -> bool:

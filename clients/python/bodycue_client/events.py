@@ -98,8 +98,12 @@ class Engagement(_Event, frozen=True, tag="engagement"):
 
 
 class SensorStatus(_Event, frozen=True, tag="sensor.status"):
+    """The frames of a `synthetic` sensor show no real person."""
+
     status: str
     detail: str = ""
+    kind: str = ""
+    synthetic: bool = False
 
 
 class Labels(_Event, frozen=True, tag="labels"):

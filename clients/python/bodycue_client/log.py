@@ -29,7 +29,9 @@ def continued_log(path: Path, subscription: Subscription) -> Iterator[BinaryIO]:
         try:
             owed = subscription.restore(_read_and_mend(file))
         except (KeyError, TypeError) as error:
-            raise ClientError(f"{path} has an event with a wrong or missing field ({error}): remove that line") from None
+            raise ClientError(
+                f"{path} has an event with a wrong or missing field ({error}): remove that line"
+            ) from None
         for message in owed:
             write_message(file, message)
         yield file

@@ -25,7 +25,10 @@ class Count(msgspec.Struct, frozen=True):
 
 
 class Recognition(msgspec.Struct, frozen=True):
-    """`label` is the main action of the whole recording, and `actions` its timeline."""
+    """`label` is the main action of the whole recording, and `actions` its timeline.
+
+    `bodies` is the tracker's id of person "1", "2" and so on.
+    """
 
     model: str
     frames: int
@@ -37,6 +40,7 @@ class Recognition(msgspec.Struct, frozen=True):
     scores: list[Score]
     actions: list[Action]
     counts: list[Count]
+    bodies: list[str] = []
 
 
 class Lesson(msgspec.Struct, frozen=True):

@@ -8,6 +8,8 @@ from bodycue_client.events import Message
 
 Names = str | Iterable[str]
 
+_LEVELS = ("low_s", "medium_s", "high_s")
+
 
 def decode(data: str | bytes) -> Message | None:
     """None for anything but a JSON object with a type."""
@@ -96,7 +98,7 @@ class Subscription:
         for key in [key for key in self.people if key not in ongoing]:
             enter = self.people.pop(key)
             leave = self._inferred(enter, "person.leave")
-            ends.append(leave | {"duration": round(leave["time"] - enter["time"], 3)})
+            ends.append(leave | {"duration": round(leave["time"] - enter["time"], 3)} | dict.fromkeys(_LEVELS, 0.0))
         self._latest.clear()
         return ends
 
@@ -104,7 +106,7 @@ class Subscription:
         """The end of `start`, dated at the last thing heard from its sensor."""
         latest = max(start, self._latest.get(start["sensor"], start), key=lambda message: message["time"])
         when = {"time": latest["time"], "unix_ms": latest["unix_ms"]}
-        return _without(start, "seq", "snapshot", "replayed") | when | {"type": kind, "inferred": True}
+        return _without(start, "snapshot", "replayed") | when | {"type": kind, "seq": 0, "inferred": True}
 
 
 def _open(under_way: dict[str, Message], key: str, start: Message) -> list[Message]:
@@ -115,8 +117,8 @@ def _close(under_way: dict[str, Message], key: str, end: Message, start_type: st
     if under_way.pop(key, None):
         return [end]
     # The start was in a snapshot that a failing link cut short.
-    start = _without(end, "seq", "end", "reason", "duration", "low_s", "medium_s", "high_s")
-    return [start | {"type": start_type, "snapshot": True}, end]
+    start = _without(end, "end", "reason", "duration", *_LEVELS)
+    return [start | {"type": start_type, "seq": 0, "snapshot": True}, end]
 
 
 def _without(message: Message, *keys: str) -> Message:

@@ -25,7 +25,7 @@ namespace Bodycue
                 throw new RefusedException($"the URL is not a service's address: expected one like {Settings.DefaultUrl}");
             Uri = uri;
             Token = (settings.Token ?? "").Trim();
-            if (Token == "") Token = Uri.UnescapeDataString(Regex.Match(uri.Query, "[?&]token=([^&]*)").Groups[1].Value);
+            if (Token == "") Token = Uri.UnescapeDataString(Regex.Match(url, "[?&#]token=([^&#]*)").Groups[1].Value);
             if (Token.Any(letter => letter < ' ' || letter > '~'))
                 throw new RefusedException("the token has characters that a token cannot have: copy it again");
         }

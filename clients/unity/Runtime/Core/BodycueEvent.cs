@@ -40,6 +40,8 @@ namespace Bodycue
         public float score;
         public string status = "";
         public string detail = "";
+        public string kind = "";
+        public bool synthetic;
 
         public int protocol;
         public string run = "";

@@ -2,12 +2,8 @@ using System;
 using System.IO;
 using System.Linq;
 using System.Net;
-using System.Net.Security;
 using System.Net.Sockets;
 using System.Net.WebSockets;
-using System.Security.Authentication;
-using System.Security.Cryptography;
-using System.Security.Cryptography.X509Certificates;
 using System.Text;
 using System.Text.RegularExpressions;
 using System.Threading;
@@ -27,7 +23,7 @@ namespace Bodycue
         public static async Task<WebSocket> Open(Address address, string target, string authority, CancellationToken hangUp)
         {
             Stream stream = new NetworkStream(await Dial(address.Uri, hangUp));
-            if (address.Secure) stream = await Secure(stream, address, authority);
+            if (address.Secure) stream = await Tls.Secure(stream, address, authority);
             var request = Encoding.ASCII.GetBytes(
                 $"GET {target} HTTP/1.1\r\nHost: {address.Uri.Authority}\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
                 + $"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {Convert.ToBase64String(Guid.NewGuid().ToByteArray())}\r\n"
@@ -62,54 +58,6 @@ namespace Bodycue
                 }
             }
             throw failure;
-        }
-
-        static async Task<Stream> Secure(Stream stream, Address address, string authority)
-        {
-            var root = string.IsNullOrWhiteSpace(authority) ? null : ReadCertificate(authority);
-            var distrusted = false;
-            var secure = new SslStream(stream, false, (sender, certificate, chain, errors) =>
-            {
-                var signed = errors == SslPolicyErrors.RemoteCertificateChainErrors && root != null
-                    && LeadsTo(root, new X509Certificate2(certificate), chain);
-                distrusted = errors != SslPolicyErrors.None && !signed;
-                return !distrusted;
-            });
-            try
-            {
-                await secure.AuthenticateAsClientAsync(address.Uri.DnsSafeHost, null, SslProtocols.Tls12, false);
-            }
-            catch (Exception) when (distrusted)
-            {
-                throw new RefusedException(
-                    $"{address} is not trusted: its certificate must name that host, and be signed by the CA that you give");
-            }
-            return secure;
-        }
-
-        static bool LeadsTo(X509Certificate2 root, X509Certificate2 leaf, X509Chain offered)
-        {
-            using (var chain = new X509Chain())
-            {
-                chain.ChainPolicy.RevocationMode = X509RevocationMode.NoCheck;
-                chain.ChainPolicy.VerificationFlags = X509VerificationFlags.AllowUnknownCertificateAuthority;
-                chain.ChainPolicy.ExtraStore.Add(root);
-                if (offered != null) chain.ChainPolicy.ExtraStore.AddRange(offered.ChainPolicy.ExtraStore);
-                return chain.Build(leaf)
-                    && chain.ChainElements[chain.ChainElements.Count - 1].Certificate.RawData.SequenceEqual(root.RawData);
-            }
-        }
-
-        static X509Certificate2 ReadCertificate(string pem)
-        {
-            try
-            {
-                return new X509Certificate2(Encoding.ASCII.GetBytes(pem));
-            }
-            catch (CryptographicException)
-            {
-                throw new RefusedException("the certificate authority is not a PEM certificate");
-            }
         }
 
         /// <summary>By the byte, so that none of the first message is taken with it.</summary>

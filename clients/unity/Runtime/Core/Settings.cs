@@ -8,7 +8,7 @@ namespace Bodycue
         public const int DefaultPort = 8470;
         public const string DefaultUrl = "http://127.0.0.1:8470";
 
-        /// <summary>HOST, HOST:PORT, or an http, https, ws or wss URL, which may carry ?token=.</summary>
+        /// <summary>HOST, HOST:PORT, or an http, https, ws or wss URL, which may carry the token.</summary>
         public string Url = DefaultUrl;
         public string Token = "";
         /// <summary>A PEM certificate to trust for TLS: the service's own, or its authority's.</summary>
