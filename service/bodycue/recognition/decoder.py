@@ -38,6 +38,8 @@ class Decoder:
         self._step_s = step_s
         self._none = labels.index(NONE) if NONE in labels else None
         self._counted = [label in info.counted for label in labels]
+        usual_s = {True: info.decoder.confirm_s, False: info.decoder.sustain_s}
+        self._wait_s = [info.decoder.wait_s.get(label, usual_s[label in info.counted]) for label in labels]
         self._lead_s = [info.decoder.lead_s.get(label, 0.0) for label in labels]
         self._opposite = [labels.index(other) if (other := mirrored_label(label)) in labels else -1 for label in labels]
         self._rising: Action | None = None
@@ -72,7 +74,7 @@ class Decoder:
                 self._finish()
 
     def _confirmed(self, rising: Action) -> bool:
-        needed = self._settings.confirm_s if self._counted[rising.index] else self._settings.sustain_s
+        needed = self._wait_s[rising.index]
         if self.action is not None and not self._counted[rising.index]:
             needed += min(MOST_INSIST_S, INSIST * (self.action.end - self.action.start))
         return rising.end - rising.start >= needed - _SLACK_S

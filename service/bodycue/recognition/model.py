@@ -144,6 +144,14 @@ def load_model(name_or_path: str | Path) -> Model:
         info = ModelInfo.from_metadata(session.get_modelmeta().custom_metadata_map)
         if info.features not in FEATURE_SETS:
             raise InputError(f"it needs the features {info.features!r}, which this bodycue lacks; upgrade")
+        inputs = {each.name: each.shape[-1] for each in session.get_inputs()}
+        outputs = {each.name: each.shape[-1] for each in session.get_outputs()}
+        if (
+            inputs.get("rows") != FEATURE_SETS[info.features].width
+            or ("state" in inputs) != (info.kind == "stream")
+            or (isinstance(count := outputs.get("scores", 0), int) and count != len(info.labels))
+        ):
+            raise InputError("its graph does not fit its metadata")
     except InputError as error:
         raise InputError(f"cannot use the model {path}: {error}") from None
     except Exception as error:  # ONNX Runtime's errors have no base class of their own

@@ -18,7 +18,8 @@ class DecoderSettings(msgspec.Struct, frozen=True):
     """How scores become events.
 
     An action starts once its score has stayed above `start` for `confirm_s` (counted labels) or `sustain_s` (the
-    others). A counted action ends as soon as its score falls below `end`, a sustained one after `gap_s` below it.
+    others), unless `wait_s` gives its label a time of its own. A counted action ends as soon as its score falls below
+    `end`, a sustained one after `gap_s` below it.
     `lead_s` is how long each label has typically been under way when its score rises; starts are dated back by it.
     """
 
@@ -27,6 +28,7 @@ class DecoderSettings(msgspec.Struct, frozen=True):
     confirm_s: float = 0.1
     sustain_s: float = 0.3
     gap_s: float = 0.6
+    wait_s: dict[str, float] = {}
     lead_s: dict[str, float] = {}
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -47,10 +47,11 @@ def plot_timeline(
     kind = path.suffix[1:].lower() or "png"
     if kind not in figure.canvas.get_supported_filetypes():
         raise InputError(f"cannot draw to {path}: name a .png, .svg or .pdf file")
+    colours: dict[str, Any] = {}
     panels = figure.subplots(max(1, len(shown)), sharex=True, squeeze=False)[:, 0]
     for panel, person in zip(panels, shown, strict=False):
         own = [action for action in actions if action.person == str(person)]
-        _draw_person(panel, np.array(curves[person]), recognizer.labels, own, truth)
+        _draw_person(panel, np.array(curves[person]), recognizer.labels, own, truth, colours)
         panel.set_ylabel(f"person {person}")
     panels[-1].set(xlabel="seconds", xlim=(0, max(recording.duration, 0.1)))
     left_out = f" (the {len(shown)} longest of {len(curves)} tracks)" if len(curves) > len(shown) else ""
@@ -67,14 +68,20 @@ def _noting(events: Iterable[Event], curves: dict[int, list[np.ndarray]]) -> Ite
 
 
 def _draw_person(
-    panel: "Axes", curve: np.ndarray, labels: Sequence[str], actions: list[TimelineAction], truth: Sequence[Truth]
+    panel: "Axes",
+    curve: np.ndarray,
+    labels: Sequence[str],
+    actions: list[TimelineAction],
+    truth: Sequence[Truth],
+    colours: dict[str, Any],
 ) -> None:
+    """`colours` grows, so that a label looks the same in every panel."""
     from matplotlib import colormaps
 
     palette = [colormaps["tab20"](shade) for shade in (*range(0, 20, 2), *range(1, 20, 2))]
     seen = [label for label, peak in zip(labels, curve[:, 1:].max(0), strict=True) if peak >= _SHOWN and label != NONE]
-    for place, label in enumerate(dict.fromkeys(seen + [label for label, _, _ in truth if label in labels])):
-        colour = palette[place % len(palette)]
+    for label in dict.fromkeys(seen + [label for label, _, _ in truth if label in labels]):
+        colour = colours.setdefault(label, palette[len(colours) % len(palette)])
         panel.plot(
             curve[:, 0], curve[:, 1 + labels.index(label)], color=colour, label=label.replace("$", r"\$"), lw=1.2
         )

@@ -52,7 +52,7 @@ class Recognizer:
         self._up = SENSOR_UP
         # The frames' clock minus ours; None before the first frame, and after `end_tracks`.
         self._origin: float | None = None
-        self._started = False
+        self._started = self._doubted = False
         # What has happened since the last scoring, in order: an entry, a decision (with joints) or a leaving (without).
         self._agenda: list[Event | tuple[Track, float, Floats | None]] = []
         self._waiting: dict[Track, None] = {}
@@ -86,13 +86,17 @@ class Recognizer:
         return events
 
     def _advance(self, frame_time: float) -> bool:
-        """Move the clock to a frame and see off those who have left. False for a frame that is late or a repeat."""
+        """Move the clock to a frame and see off those who have left. False for a frame that is late, wild or a repeat."""
         if not math.isfinite(frame_time):
             return False
         time = math.nan if self._origin is None else frame_time - self._origin
         if self.time - LOST_S <= time <= self.time:
             return False
         reset = not self.time < time < self.time + LONGEST_PAUSE_S
+        # One wild time stamp is ridden out; it takes two to show that the clock has been reset.
+        self._doubted = reset and self._origin is not None and not self._doubted
+        if self._doubted:
+            return False
         if reset:
             time = self.time + _RESET_S * self._started
             self._origin, self._started = frame_time - time, True

@@ -1,23 +1,50 @@
 """Training `everyday`: `python -m bodycue_training.everyday.recipe DATA_FOLDER OUT.onnx`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import typer
 
-from bodycue.recognition.model_info import DecoderSettings
+from bodycue.recognition.model_info import DecoderSettings, mirrored_label
 from bodycue_training.datasets import Sample
 from bodycue_training.everyday.corpus import UNKNOWN, load_corpus
 from bodycue_training.everyday.rules import RULES
+from bodycue_training.labelled import labels_of
 from bodycue_training.run import Run
 from bodycue_training.stream import fit_live
 
 STEPS = 12000
-DECODER = DecoderSettings()
+# People touch their face, or join their hands, for a moment all the time.
+DECODER = DecoderSettings(
+    start=0.55,
+    end=0.25,
+    wait_s={
+        "phone_call": 0.9,
+        "drink": 0.6,
+        "read": 1.5,
+        "cross_arms": 0.6,
+        "check_watch": 0.4,
+        "clap": 0.4,
+        "wave": 0.4,
+    },
+)
+
+
+def _backwards(swipe: Sample) -> Sample:
+    """Played backwards, a swipe is the opposite one with another wind-up. The data has only eight swipers."""
+    clip = swipe.load()
+    return replace(swipe, label=mirrored_label(str(swipe.label)), load=partial(replace, clip, joints=clip.joints[::-1]))
 
 
 def fit_everyday(samples: Sequence[Sample], out: Path, run: Run) -> None:
-    fit_live([sample for sample in samples if sample.label != UNKNOWN], RULES, out, run, STEPS, decoder=DECODER)
+    known = [sample for sample in samples if sample.label != UNKNOWN]
+    known += [_backwards(sample) for sample in known if sample.label in ("swipe_left", "swipe_right")]
+    present = labels_of(known)
+    fit_live(
+        known, {label: rule for label, rule in RULES.items() if label in present}, out, run, STEPS, decoder=DECODER
+    )
 
 
 def main(data: Path, out: Path) -> None:

@@ -106,7 +106,7 @@ def _thrusts(several: bool) -> Finder:
                 found = find_peaks(reach[:, side], height=0.75 * reach.max(), prominence=0.12)[0]
                 peaks += [(int(peak), side) for peak in found if all(abs(peak - other) > 13 for other, _ in peaks)]
         begins = sorted(_crossing(reach[:, side], peak, 0.9) for peak, side in peaks)
-        lasting = 8 if several else 11
+        lasting = 9 if several else 15
         return [Mark(begin - 4, begin + 1, begin + lasting, begin + lasting + 6 // len(begins)) for begin in begins]
 
     return find
@@ -151,8 +151,10 @@ RULES = {
     "swipe_right": Rule(True, _stroke(1), "arms", pace=(0.7, 2.2)),
     "push": Rule(True, _thrusts(several=False), "arms"),
     "punch": Rule(True, _thrusts(several=True), "arms", pace=(0.7, 2.0)),
-    "kick": Rule(True, _out_and_back(_leg_out, 0.3, 0.85, 0.6), "legs", vigour=(0.65, 1.15), pace=(0.7, 2.0)),
-    "throw": Rule(True, by_progress(0.3, 0.58, 0.75), "arms"),
+    "kick": Rule(
+        True, _out_and_back(_leg_out, 0.3, 0.85, 0.6), "legs", aimed=True, vigour=(0.6, 1.15), pace=(0.7, 2.0)
+    ),
+    "throw": Rule(True, by_progress(0.3, 0.55, 0.78, 15), "arms"),
     "pick_up": Rule(True, _out_and_back(_stoop, 0.3, 0.85, 0.6)),
     "sit_down": Rule(True, _change_of_height(-1, 0.97), "legs"),
     "stand_up": Rule(True, _change_of_height(1, 0.5), "legs"),

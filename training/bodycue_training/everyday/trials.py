@@ -6,14 +6,15 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from bodycue.recognition import Model, Recognizer, Taught
 from bodycue.recognition.model_info import mirrored_label
 from bodycue.skeleton import Recording
 from bodycue_training.datasets import Sample, cut_clips
 from bodycue_training.everyday.corpus import UNKNOWN
-from bodycue_training.measures import GRACE_S, IGNORED, WALK, announcements, covers, predictions
+from bodycue_training.labelled import IGNORED
+from bodycue_training.measures import GRACE_S, WALK, announcements, covers, predictions
+from bodycue_training.turning import turn
 
 PKU_LABELS = {"kicking_other_person": "kick", "punching_other_person": "punch", "pushing_other_person": "push"}
 MSRC_LABELS = {"bow": "bow", "throw": "throw", "kick": "kick"}
@@ -27,15 +28,14 @@ def accuracy(model: Model, clips: Sequence[Sample]) -> float:
     return float(np.mean([clip.label == found for clip, found in zip(clips, predictions(model, clips), strict=True)]))
 
 
-def _rotate(sample: Sample, axis: str, degrees: float) -> Recording:
+def _moved(sample: Sample, degrees: float, tilt: float) -> Recording:
     recording = sample.load()
-    matrix = Rotation.from_euler(axis, degrees, degrees=True).as_matrix().astype(np.float32)
-    return replace(recording, joints=recording.joints @ matrix.T)
+    return replace(recording, joints=turn(recording.joints, degrees, tilt))
 
 
-def rotated(samples: Iterable[Sample], axis: str, degrees: float) -> list[Sample]:
-    """As a sensor would see them that is turned (about `y`) or tilted (about `x`) and finds no floor."""
-    return [replace(sample, load=partial(_rotate, sample, axis, degrees)) for sample in samples]
+def moved(samples: Iterable[Sample], degrees: float = 0, tilt: float = 0) -> list[Sample]:
+    """As a sensor would see them that is carried round, or is tilted and finds no floor."""
+    return [replace(sample, load=partial(_moved, sample, degrees, tilt)) for sample in samples]
 
 
 def labels_heard(model: Model, clip: Sample) -> list[str]:

@@ -64,8 +64,8 @@ def train_own(samples: Sequence[Sample], job: Job, run: Run) -> str:
     shutil.rmtree(work)
     preface = (
         f"{_caveat(parts)}\n\nFitted on {_describe(parts.fitting)}. The decoder was tuned on "
-        f"{_describe(parts.tuning) if parts.tuning else 'the same'}: an action starts at a score of {decoder.start} and "
-        f"ends below {decoder.end}. Counted labels: {', '.join(counted) or 'no label; name them with --counted'}."
+        f"{_describe(parts.tuning) if parts.tuning else 'the same'}: actions start at a score of {decoder.start} and "
+        f"end below {decoder.end}. Counted labels: {', '.join(counted) or 'no label; name them with --counted'}."
     )
     return assess(load_model(job.out), parts.test or parts.fitting, job.report_folder, preface)
 

@@ -15,6 +15,8 @@ from bodycue_training.stream.marks import Rule
 from bodycue_training.stream.scenes import Director
 from bodycue_training.stream.takes import Take, TakeMaker
 
+# Taken off the logit of "none" for a whole clip: scenes are mostly idle, but whoever cuts a clip means something by it.
+CLIP_LEANING = 2.0
 SCENES = 16
 SCENE_SAMPLES = 191  # 96 rows
 
@@ -38,6 +40,7 @@ def fit_live(
     network = new_network(labels, run, start_from)
     total = max(1, round(steps * run.effort))
     fit(network, lambda rng: [director.scene(rng, SCENE_SAMPLES) for _ in range(SCENES)], total, run, out.stem)
+    network.vote.bias.data[0] -= CLIP_LEANING
     counted = [label for label, rule in rules.items() if rule.counted]
     sources = sorted({sample.source for sample in samples})
     export(network, out, labels, sources, counted, replace(decoder, lead_s=_leads(takes, labels)))

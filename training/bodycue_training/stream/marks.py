@@ -67,12 +67,12 @@ class Motion:
 Finder = Callable[[Motion], list[Mark]]
 
 
-def by_progress(onset: float, first: float, last: float) -> Finder:
+def by_progress(onset: float, first: float, last: float, least_frames: int = 9) -> Finder:
     """One counted performance, marked by shares of its movement."""
 
     def find(motion: Motion) -> list[Mark]:
         begin = motion.at(first)
-        end = max(motion.at(last), begin + 9)
+        end = max(motion.at(last), begin + least_frames)
         return [Mark(min(motion.at(onset), begin - 3), begin, end, end + 9)]
 
     return find
@@ -93,6 +93,7 @@ class Rule:
     `limbs` names the only limbs that matter to it, so that the others may be exchanged. `reversible` says that it
     can be prolonged by playing it back and forth, and `returns` that a clip which stops half-way is completed by
     playing it backwards. `travels` marks walking, which is allowed whenever someone moves on.
+    `aimed` legs may point any way, and are often moved in mid-step.
     `vigour` and `pace` are the ranges by which its size and speed are multiplied.
     """
 
@@ -102,6 +103,7 @@ class Rule:
     reversible: bool = False
     returns: bool = False
     travels: bool = False
+    aimed: bool = False
     vigour: tuple[float, float] = (0.9, 1.08)
     pace: tuple[float, float] = (0.65, 1.6)
 

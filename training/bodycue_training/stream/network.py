@@ -89,8 +89,8 @@ class StreamNetwork(nn.Module):
             tokens, keys, values = layer(tokens, caches[2 * index], caches[2 * index + 1], bias)
             kept += [keys, values]
         tokens = self.norm(tokens)
-        scores = self.score(tokens).reshape(people, count, -1)
-        votes = self.vote(tokens).reshape(people, count, -1)
+        scores = self.score(tokens).reshape(people, -1, self.score.out_features)
+        votes = self.vote(tokens).reshape(people, -1, self.vote.out_features)
         return scores if self.training else scores.softmax(-1), votes, torch.cat(kept, -1)[:, -SPAN:]
 
     def adopt(self, path: Path, own_labels: list[str], their_labels: list[str]) -> None:

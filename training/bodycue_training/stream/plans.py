@@ -6,7 +6,7 @@ from numpy.random import Generator
 from bodycue.arrays import Floats, Times
 from bodycue_training.stream import body
 from bodycue_training.stream.marks import FPS, Mark, Rule
-from bodycue_training.stream.pieces import back_and_forth, log_uniform, run_of
+from bodycue_training.stream.pieces import RATE, back_and_forth, log_uniform, run_of
 from bodycue_training.stream.takes import Take
 
 
@@ -31,6 +31,10 @@ def plan(rng: Generator, take: Take, rule: Rule) -> list[Times]:
         rounds = [run_of(rng, start, stop, pace)[1:]] * round(rng.uniform(1, 6) * FPS * pace / (stop - start))
         return [np.concatenate([run_of(rng, first, stop, pace), *rounds, run_of(rng, stop, last, pace)[1:]])]
     frames = run_of(rng, first, last, pace)
+    if rule.counted and rule.limbs == "arms":  # people wait with the hand raised, before and after
+        for pause in (opening.onset - 3, closing.release):
+            if first < pause < last and rng.random() < 0.2:
+                frames = np.insert(frames, np.searchsorted(frames, pause), [pause] * rng.integers(3, RATE))
     if last > closing.release and rng.random() < 0.3:
         frames = np.concatenate([frames, back_and_forth(last, last - 3, log_uniform(rng, 0.5, 4), 0.3)])
     return [frames]

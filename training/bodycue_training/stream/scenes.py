@@ -109,13 +109,21 @@ class Director:
         for frames in plan(rng, take, rule):
             piece = play(take, frames, mirror)
             piece.bones = blend(rest, piece.bones, vigour)
+            if rule.aimed and rng.random() < 0.5:
+                variations.other_direction(rng, piece.bones)
+            if rng.random() < 0.5:
+                variations.tidied(rng, piece.bones)
+            if rule.limbs == "arms" and rng.random() < 0.6:
+                variations.other_style(rng, piece.bones)
+            if rule.limbs == "arms" and chance < 0.15:
+                variations.quiet_trunk(piece.bones)
             if rule.limbs == "arms" and pose is not None and (chance < 0.25 or _other_posture(pose, rest[0])):
                 variations.borrow(piece.bones, pose[None], body.LOWER_BODY)
             elif rule.limbs == "arms" and chance > 0.9 and self._walks:
                 self._on_the_move(rng, piece)
             elif rule.limbs == "legs" and chance < 0.5:
                 variations.busy_arms(rng, piece.bones, self._casting.draw(rng).bones[0])
-            yield piece if rule.travels else self._unsettled(rng, piece)
+            yield piece if rule.travels else self._unsettled(rng, piece, 0.6 if rule.aimed else 0.25)
 
     def _on_the_move(self, rng: Generator, piece: Piece) -> None:
         walk = self._walks[rng.integers(len(self._walks))]
@@ -123,8 +131,8 @@ class Director:
         variations.borrow(piece.bones, legs, body.LOWER_BODY)
         piece.allowed[piece.allowed[:, self._none]] |= self._travelling
 
-    def _unsettled(self, rng: Generator, piece: Piece) -> Piece:
-        if rng.random() < 0.25 and body.standing(piece.bones[0]) and body.standing(piece.bones[-1]):
+    def _unsettled(self, rng: Generator, piece: Piece, chance: float = 0.25) -> Piece:
+        if rng.random() < chance and body.standing(piece.bones[0]) and body.standing(piece.bones[-1]):
             variations.restless(rng, piece.bones)
             piece.allowed[piece.allowed[:, self._none]] |= self._travelling
         return piece
@@ -150,5 +158,4 @@ class Director:
         else:
             return None
         allowed = np.tile(self._quiet | self._travelling & take.allowed.any(0), (len(bones), 1))
-        # Someone who cut a clip mostly meant something by it, so a whole clip leans less towards "none" than a stream.
-        return Piece(bones, allowed, self._none if chance < 0.15 or rng.random() < 0.25 else -1)
+        return Piece(bones, allowed, self._none if chance < 0.15 or rng.random() < 0.4 else -1)

@@ -92,7 +92,7 @@ class TakeMaker:
         return replace(take, marks=tuple(marks), lead_s=lead_s)
 
     def _continuous(self, sample: Sample, recording: Recording) -> Iterator[Take]:
-        """Each performer's whole track, and a clip for each of their spans."""
+        """Each performer's whole track, and clips of each of their spans."""
         spans: dict[str, list[Span]] = {}
         for span in sample.spans:
             bodies = [span.body] if span.body else bodies_by_movement(recording.between(span.start, span.end))
@@ -102,7 +102,7 @@ class TakeMaker:
             if len(bones := read_bones(recording, who)) < 6:
                 continue
             times = recording.track(who)[0]
-            allowed = self._idle(bones)
+            allowed, clips = self._idle(bones), []
             for span in own:
                 first, stop = (max(0, round((time - times[0]) * FPS)) for time in (span.start, span.end))
                 if span.label == IGNORED:
@@ -110,11 +110,17 @@ class TakeMaker:
                 elif len(bones[first:stop]) >= 6:
                     clip = self._clip(sample.source, bones[first:stop], span.label)
                     _paint(allowed, clip.label, clip.marks, first)
-                    yield clip
+                    clips.append((first, clip))
             # What is bridged across a gap in the track was never performed.
             for gap in np.flatnonzero(np.diff(times) > 0.5):
                 allowed[round((times[gap] - times[0]) * FPS) : round((times[gap + 1] + 0.5 - times[0]) * FPS)] = True
             yield Take(sample.source, bones, allowed)
+            for first, clip in clips:
+                yield clip
+                # Once more with what led up to it and followed, as a live stream shows it.
+                around = slice(max(0, first - FPS), first + len(clip.bones) + FPS // 2)
+                marks = tuple(Mark(*(frame + first - around.start for frame in mark)) for mark in clip.marks)
+                yield replace(clip, bones=bones[around], allowed=allowed[around], marks=marks)
 
 
 def _paint(allowed: Mask, label: int, marks: Sequence[Mark], offset: int) -> None:

@@ -1,0 +1,61 @@
+import pytest
+
+from bodycue.recognition.decoder import Decoder
+from bodycue.recognition.model_info import DecoderSettings, ModelInfo, mirrored_label
+
+LETTERS = {".": "none", "k": "kick", "l": "swipe_left", "r": "swipe_right", "p": "phone_call", "d": "drink"}
+INFO = ModelInfo(
+    kind="stream",
+    labels=tuple(LETTERS.values()),
+    counted=("kick", "swipe_left", "swipe_right"),
+    features="",
+    joints=(),
+    fps=20,
+    window=1,
+    decoder=DecoderSettings(start=0.7, end=0.3, confirm_s=0.1, sustain_s=0.3, gap_s=0.6, lead_s={"kick": 0.4}),
+)
+
+
+def decode(text):
+    """A letter is a sure score of its label, ten a second; a capital is an unsure one."""
+    decoder, actions = Decoder(INFO, 0.1, 0), []
+    for row, letter in enumerate(text):
+        scores = [0.0] * len(LETTERS)
+        scores[list(LETTERS).index(letter.lower())] = 0.5 if letter.isupper() else 1.0
+        scores[0] += 1 - sum(scores)
+        decoder.step(row / 10, scores, range(1, len(LETTERS)))
+        if decoder.action and decoder.action not in actions:
+            actions.append(decoder.action)
+    return actions
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("..k..", ""),
+        ("..KKKK..", ""),
+        ("..kkKKkk..", "k"),
+        ("..kk.kk..", "k"),
+        ("..kk..kk..kk..", "kkk"),
+        ("..lll...rrr...lll", "ll"),
+        ("..lll..........rrr", "lr"),
+        ("..ppp..", ""),
+        ("p" * 50 + "....." + "p" * 20, "p"),
+        ("p" * 50 + "d" * 10 + "p" * 20, "p"),
+        ("p" * 50 + "d" * 25, "pd"),
+        ("p" * 10 + "." * 8 + "p" * 10, "pp"),
+        ("p" * 50 + "kk", "pk"),
+    ],
+)
+def test_scores_become_actions(text, expected):
+    assert "".join(list(LETTERS)[action.index] for action in decode(text)) == expected
+
+
+def test_starts_and_ends_are_dated_back():
+    (kick,) = decode("..........kkkk.....")
+    assert (kick.start, kick.end) == pytest.approx((0.6, 1.3))
+
+
+@pytest.mark.parametrize(("label", "other"), [("a_left", "a_right"), ("a_b_right", "a_b_left"), ("left", "left")])
+def test_mirrored_label(label, other):
+    assert mirrored_label(label) == other
