@@ -46,7 +46,8 @@ export class Live {
   start(client) {
     this.#client = client;
     this.refusal = null;
-    this.#show(this.#chosen);
+    this.#subscription?.close();
+    this.#subscription = null;
     this.#poll();
   }
 
@@ -87,10 +88,11 @@ export class Live {
     const sensors = this.refusal ? null : await this.#client.sensors().catch(() => null);
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#poll(), POLL_MS);
-    if (!sensors) return;
-    this.sensors = sensors;
-    const best = [this.sensor, ...sensors].find((sensor) => sensor?.status === "live") ?? this.sensor ?? sensors[0];
-    if (!this.#chosen && !this.hold && best && best.name !== this.#name) this.#show(best.name);
+    this.sensors = sensors ?? this.sensors;
+    const known = [this.sensor, ...this.sensors].filter(Boolean);
+    const best = (known.find((sensor) => sensor.status === "live") ?? known[0])?.name ?? this.#name;
+    const wanted = this.#chosen || (this.hold ? this.#name : best);
+    if (!this.#subscription || wanted !== this.#name) this.#show(wanted);
     this.#tell({ type: "sensors" });
   }
 

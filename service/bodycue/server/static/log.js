@@ -14,7 +14,6 @@ const WORDS = {
   "person.leave": (event, name) => [[`${name} left`], `${Math.round(event.duration)} s`],
   "action.start": (event) => [[bold(event.label)], percent(event.confidence)],
   "action.end": (event) => [[`${event.label} ended`], `${(event.end - event.start).toFixed(1)} s`],
-  engagement: (event) => [[`Engagement ${event.level}`]],
   "sensor.status": (event) => [[`Sensor ${event.status}`]],
   labels: () => [["Taught actions changed"]],
   gap: (event) => [[event.reason === "restart" ? "The service restarted" : "Some events were missed"]],

@@ -1,5 +1,6 @@
 // The token: taken from the address or asked for, and kept for this tab only.
 
+import { tokenIn } from "./bodycue.js";
 import { $ } from "./dom.js";
 
 const KEY = "bodycue-token";
@@ -7,9 +8,7 @@ const KEY = "bodycue-token";
 /** Moves a token out of the address, where an audience, a bookmark or the history would see it. */
 export function currentToken() {
   const address = new URL(location);
-  const fragment = address.hash.match(/^#token=(.*)/)?.[1];
-  // A plus sign in a token is a plus sign.
-  const given = fragment ? new URLSearchParams(`t=${fragment.replaceAll("+", "%2B")}`).get("t") : address.searchParams.get("token");
+  const given = tokenIn(address);
   if (!given) return storage()?.getItem(KEY) ?? "";
   address.hash = "";
   address.searchParams.delete("token");

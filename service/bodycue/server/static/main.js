@@ -100,9 +100,9 @@ wireStage();
 addEventListener("keydown", press);
 addEventListener("hashchange", () => connect(currentToken()));
 $("sensor").onchange = () => {
-  options.delete("token");
-  options.set("sensor", $("sensor").value);
-  history.replaceState(null, "", `?${options}`);
+  const address = new URL(location);
+  address.searchParams.set("sensor", $("sensor").value);
+  history.replaceState(null, "", address);
   live.choose($("sensor").value);
 };
 connect(currentToken());

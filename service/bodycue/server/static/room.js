@@ -21,6 +21,7 @@ export class Room {
     const person = this.people.get(event.person);
     if (!person) return;
     if (event.type === "scores") person.scores = event.scores;
+    if (event.type === "engagement") person.engagement = event.level;
     if (event.type === "action.start") person.action = this.#begin(person, event.start, event);
     if (event.type === "action.end" && person.action?.id === event.id) {
       Object.assign(person.action, { end: event.end, confidence: event.confidence, endedAt: event.time });

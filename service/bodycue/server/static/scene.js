@@ -3,23 +3,27 @@
 const HEAD = 3;
 const TORSO = [20, 4, 12, 0, 16, 8];
 const HANDS = [7, 11];
-// Chains of Kinect joints, with the radius in metres at their first and last joint.
-const LIMBS = [
-  { joints: [0, 1, 20, 2], radii: [0.026, 0.022] },
-  { joints: [4, 20, 8], radii: [0.026, 0.026] },
-  { joints: [12, 0, 16], radii: [0.03, 0.03] },
-  { joints: [4, 5, 6, 7, 21], radii: [0.036, 0.014] },
-  { joints: [8, 9, 10, 11, 23], radii: [0.036, 0.014] },
-  { joints: [6, 22], radii: [0.012, 0.009] },
-  { joints: [10, 24], radii: [0.012, 0.009] },
-  { joints: [12, 13, 14, 15], radii: [0.046, 0.022] },
-  { joints: [16, 17, 18, 19], radii: [0.046, 0.022] },
-];
-const BONES = LIMBS.flatMap(({ joints, radii: [first, last] }) => {
+
+// A chain of Kinect joints, with the radius in metres at its first and last joint.
+function chain(joints, first, last) {
   const radius = (step) => first + ((last - first) * step) / (joints.length - 1);
   return joints.slice(1).map((to, step) => ({ from: joints[step], to, radii: [radius(step), radius(step + 1)] }));
-});
-const MARKED = new Set([4, 5, 6, 8, 9, 10, 12, 13, 14, 16, 17, 18]);
+}
+
+// Each limb has one outline, so that it shows in front of another.
+const LIMBS = [
+  [
+    ...chain([0, 1, 20, 2, HEAD], 0.024, 0.02),
+    ...chain([HEAD, HEAD], 0.095, 0.095),
+    ...chain([4, 20, 8], 0.024, 0.024),
+    ...chain([12, 0, 16], 0.028, 0.028),
+  ],
+  [...chain([4, 5, 6, 7, 21], 0.036, 0.014), ...chain([6, 22], 0.012, 0.009)],
+  [...chain([8, 9, 10, 11, 23], 0.036, 0.014), ...chain([10, 24], 0.012, 0.009)],
+  chain([12, 13, 14, 15], 0.044, 0.022),
+  chain([16, 17, 18, 19], 0.044, 0.022),
+];
+const MARKED = [4, 5, 6, 8, 9, 10, 12, 13, 14, 16, 17, 18];
 const FLOOR_M = 3.5;
 const TILE_M = 0.5;
 
@@ -71,18 +75,19 @@ export function drawTrail(context, project, trail, colour) {
   context.globalAlpha = 1;
 }
 
-/** `points` are a body's projected joints. Nearer bones are drawn later. */
+/** `points` are a body's projected joints. Nearer limbs are drawn later. */
 export function drawFigure(context, points, colour) {
   context.fillStyle = `${colour}26`;
   context.fill(trace(new Path2D(), TORSO.map((index) => points[index])));
-  const parts = [...BONES, { from: HEAD, to: HEAD, radii: [0.095, 0.095] }]
-    .filter(({ from, to }) => points[from] && points[to])
+  const limbs = LIMBS.map((bones) => bones.filter(({ from, to }) => points[from] && points[to]))
+    .filter((bones) => bones.length)
     .sort((one, other) => nearness(one, points) - nearness(other, points));
-  context.lineWidth = 2;
-  context.strokeStyle = "#0c131f99";
-  for (const { from, to, radii } of parts) {
-    const path = capsule(points[from], points[to], radii);
-    context.fillStyle = colour;
+  context.lineWidth = 3;
+  context.strokeStyle = "#0c131fb0";
+  context.fillStyle = colour;
+  for (const bones of limbs) {
+    const path = new Path2D();
+    for (const { from, to, radii } of bones) path.addPath(capsule(points[from], points[to], radii));
     context.stroke(path);
     context.fill(path);
   }
@@ -92,7 +97,7 @@ export function drawFigure(context, points, colour) {
   }
 }
 
-const nearness = ({ from, to }, points) => points[from].scale + points[to].scale;
+const nearness = (bones, points) => bones.reduce((sum, { to }) => sum + points[to].scale, 0) / bones.length;
 
 function capsule(from, to, [fromRadius, toRadius]) {
   const across = Math.atan2(to.y - from.y, to.x - from.x) + Math.PI / 2;

@@ -16,13 +16,16 @@ export function bars(scores, count) {
         { className: label === "none" ? "bar idle" : "bar" },
         element("span", {}, spoken(label)),
         element("span", { className: "muted figure" }, percent(score)),
-        element("meter", { value: score, ariaLabel: label }),
+        element("progress", { value: score, ariaHidden: "true" }),
       ),
     );
 }
 
 export function showScores(container, people) {
   const count = BARS[people.length - 1] ?? 1;
-  const card = ({ name, colour, scores }) => coloured(element("div", {}, element("h3", {}, name), ...bars(scores, count)), colour);
+  const card = ({ name, colour, scores, engagement }) => {
+    const level = element("small", {}, engagement && people.length < 3 ? `${engagement} engagement` : "");
+    return coloured(element("div", {}, element("h3", {}, name, level), ...bars(scores, count)), colour);
+  };
   container.replaceChildren(...people.map(card));
 }

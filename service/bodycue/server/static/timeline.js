@@ -4,6 +4,8 @@
 import { freshContext, minutes, spoken } from "./dom.js";
 
 const AXIS = 18;
+// Text may be this much wider than its room, and is then condensed.
+const SQUEEZE = 1.15;
 const TICKS_S = [0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600];
 const FONT = 'Inter, "Segoe UI", system-ui, sans-serif';
 
@@ -18,28 +20,45 @@ export function drawTimeline(canvas, { spans, from, to, live }) {
   const pitch = Math.min(44, (height - AXIS) / lanes);
   const thickness = pitch - Math.min(6, pitch / 5);
   const top = (height - AXIS - lanes * pitch) / 2;
+  const box = (span) => {
+    const left = Math.max(0, toX(span.start));
+    return { left, top: top + span.lane * pitch, length: Math.max(3, toX(span.end) - left - 1), thickness };
+  };
+  for (const span of shown) if (!span.label) fill(context, box(span), `${span.colour}1c`);
   context.font = `650 ${Math.min(13, thickness - 1)}px ${FONT}`;
   context.textAlign = "left";
-  for (const span of [...shown.filter((span) => !span.label), ...shown.filter((span) => span.label)]) {
-    const [left, y] = [Math.max(0, toX(span.start)), top + span.lane * pitch];
-    const length = Math.max(3, toX(span.end) - left - 1);
-    context.fillStyle = span.label ? span.colour : `${span.colour}1c`;
-    context.beginPath();
-    context.roundRect(left, y, length, thickness, 5);
-    context.fill();
-    if (!span.label || length < 24) continue;
-    context.save();
-    context.clip();
-    context.fillStyle = "#081018";
-    context.fillText(shorten(context, spoken(span.label), length - 10), left + 5, y + thickness / 2 + 1);
-    context.restore();
+  // From the right, so that each label knows where the next action begins.
+  const next = new Array(lanes).fill(width);
+  for (const span of shown.filter((each) => each.label).reverse()) {
+    const block = box(span);
+    fill(context, block, span.colour);
+    if (next[span.lane] - block.left > 24) write(context, span, block, next[span.lane]);
+    next[span.lane] = block.left;
   }
 }
 
-function shorten(context, text, room) {
-  if (context.measureText(text).width <= room) return text;
-  while (text.length > 1 && context.measureText(`${text}…`).width > room) text = text.slice(0, -1);
-  return `${text}…`;
+function fill(context, { left, top, length, thickness }, colour) {
+  context.fillStyle = colour;
+  context.beginPath();
+  context.roundRect(left, top, length, thickness, 5);
+  context.fill();
+}
+
+/** Inside the block if it fits, else in the free time after it; on two lines if need be, or else not at all. */
+function write(context, { label, colour }, { left, top, length, thickness }, limit) {
+  const text = spoken(label);
+  const forms = thickness >= 28 ? [[text], text.split(/ (.*)/, 2)] : [[text]];
+  const places = [
+    { x: left + 5, room: length - 9, ink: "#081018" },
+    { x: left + length + 4, room: limit - left - length - 7, ink: colour },
+  ];
+  for (const { x, room, ink } of places) {
+    const lines = forms.find((form) => form.every((line) => context.measureText(line).width <= room * SQUEEZE));
+    if (!lines) continue;
+    context.fillStyle = ink;
+    lines.forEach((line, index) => context.fillText(line, x, top + thickness / 2 + 7.5 - 6.5 * lines.length + 13 * index, room));
+    return;
+  }
 }
 
 function drawAxis(context, width, height, duration, live) {
