@@ -40,7 +40,7 @@ class _Body:
 
 
 class FrameAssembler:
-    """Collects messages. A frame is over when a joint repeats, or when its owner calls `flush` after a pause."""
+    """Collects messages. A frame is over when a body begins again, or when its owner calls `flush` after a pause."""
 
     def __init__(self) -> None:
         self._bodies: dict[str, _Body] = {}
@@ -60,7 +60,8 @@ class FrameAssembler:
         """Take a UDP packet, and give the frames that it closes. Anything that is not understood is ignored."""
         frames = []
         for name, part, values in _parse(packet):
-            if isinstance(part, Joint) and name in self._bodies and part in self._bodies[name].joints:
+            known = self._bodies.get(name)
+            if isinstance(part, Joint) and known and (known.finished or part in known.joints):
                 frames += self.flush(time)
             if name not in self._bodies and (isinstance(part, str) or len(self._bodies) >= _MOST_IDS):
                 continue

@@ -7,13 +7,9 @@ from bodycue.sources.synthetic.poses import SEATED, STANCE, STANDING, Key, arm, 
 
 
 def _wave() -> list[Key]:
-    outwards, inwards = arm(35, 66, -78, 62, -10), arm(38, 58, -70, 118, 15)
-    return [
-        (0.3, reach(0.1, -0.12, 0.3)),
-        (0.3, inwards),
-        *[(0.3, outwards), (0.3, inwards)] * 3,
-        (0.4, reach(0.1, -0.15, 0.3)),
-    ]
+    outwards, inwards = reach(0.26, 0.32, 0.2, 0.8, -10), reach(-0.1, 0.36, 0.2, 2, 15)
+    raising = reach(0.18, -0.08, 0.34)
+    return [(0.35, raising), (0.3, outwards), *[(0.38, inwards), (0.38, outwards)] * 3, (0.4, raising)]
 
 
 def _clap() -> list[Key]:
@@ -21,11 +17,22 @@ def _clap() -> list[Key]:
     return [(0.5, apart), *[(0.17, together), (0.21, apart)] * 5]
 
 
-def _swipe(start: float, end: float) -> list[Key]:
+def _swipe_left() -> list[Key]:
     return [
-        (0.65, reach(start, -0.03, 0.3) | {"turn": 15 * start}),
-        (0.3, reach((start + end) / 2, 0.0, 0.42) | {"turn": 0}),
-        (0.3, reach(end, -0.06, 0.28) | {"turn": 15 * end}),
+        (0.7, reach(0.3, 0.14, 0.35, 1.5) | {"turn": 5}),
+        (0.33, reach(-0.06, 0.18, 0.44, 1.5) | {"turn": -2}),
+        (0.35, reach(-0.4, 0.1, 0.2, 1.5) | {"turn": -9}),
+        (0.25, {}),
+        (0.45, reach(-0.12, -0.2, 0.32) | {"turn": -3}),
+    ]
+
+
+def _swipe_right() -> list[Key]:
+    return [
+        (0.75, reach(-0.33, 0.05, 0.26) | {"turn": -7}),
+        (0.35, reach(0.02, 0.2, 0.42) | {"turn": 0}),
+        (0.3, reach(0.35, 0.13, 0.29) | {"turn": 6}),
+        (0.45, reach(0.28, -0.2, 0.28) | {"turn": 3}),
     ]
 
 
@@ -50,13 +57,9 @@ def _bow() -> list[Key]:
 
 
 def _cheer() -> list[Key]:
-    high, low = both(reach(0.14, 0.45, 0.1, 2)), both(reach(0.17, 0.26, 0.13, 2))
-    return [
-        (0.3, both(reach(0.06, -0.08, 0.26))),
-        (0.35, high),
-        *[(0.33, low), (0.33, high)] * 2,
-        (0.5, both(reach(0.08, -0.08, 0.24))),
-    ]
+    high, low = both(reach(0.1, 0.44, 0.04, 3)), both(reach(0.08, 0.26, 0.14, 3))
+    halfway = both(reach(0.08, -0.06, 0.27))
+    return [(0.3, halfway), (0.35, high), *[(0.23, low), (0.23, high)] * 5, (0.5, halfway)]
 
 
 def _phone_call() -> list[Key]:
@@ -84,8 +87,9 @@ def _drink() -> list[Key]:
 
 
 def _cross_arms() -> list[Key]:
-    folded = reach(-0.26, -0.14, 0.19, 0.5) | reach(-0.26, -0.17, 0.16, 0.5, side="left")
-    return [(0.4, both(reach(-0.06, -0.25, 0.28))), (0.4, folded), (1.6, {}), (0.4, both(reach(-0.06, -0.25, 0.28)))]
+    folded = reach(-0.24, -0.06, 0.2, 0.9) | reach(-0.24, -0.1, 0.23, 0.9, side="left")
+    open_arms = both(reach(0.02, -0.22, 0.38))
+    return [(0.45, open_arms), (0.45, folded), (1.6, {}), (0.45, open_arms)]
 
 
 def _check_watch() -> list[Key]:
@@ -109,7 +113,7 @@ def _stand_up() -> list[Key]:
 
 
 def _salute() -> list[Key]:
-    return [(0.6, arm(45, 78, -50, 138, 5)), (1.0, {})]
+    return [(0.6, reach(0.04, 0.2, 0.12, 9, 0) | {"nod": -5}), (0.6, {}), (0.25, reach(0.34, 0.2, 0.24, 9, 0))]
 
 
 def _flap() -> list[Key]:
@@ -123,8 +127,8 @@ MOVES: dict[str, list[Key]] = {
     "idle": [(1.0, {})],
     "wave": _wave(),
     "clap": _clap(),
-    "swipe_left": _swipe(0.32, -0.3),
-    "swipe_right": _swipe(-0.28, 0.36),
+    "swipe_left": _swipe_left(),
+    "swipe_right": _swipe_right(),
     "kick": _kick(),
     "squat": _squat(),
     "bow": _bow(),
@@ -141,6 +145,7 @@ MOVES: dict[str, list[Key]] = {
     "t_pose": [(0.8, both(arm(0, 88, 0, 5, 0))), (1.2, {})],
     "salute": _salute(),
     "flap": _flap(),
+    "hands_on_hips": [(0.7, both(reach(0.03, -0.37, 0.03, 9, -20))), (1.3, {})],
 }
 
 # The rest pose that a move needs, and the one that it leaves. Other moves can be done standing or seated.
