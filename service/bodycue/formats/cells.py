@@ -59,7 +59,7 @@ def _count_numbers(cells: Sequence[str]) -> int:
 
 @dataclass
 class Grid:
-    """The shape of a table. `header` is the last rows above the data, and `first` the index of the data's first line."""
+    """A table's shape. `header` is the last rows above the data, and `first` the index of the data's first line."""
 
     separator: str | None
     width: int
@@ -95,7 +95,7 @@ def find_grid(lines: list[str]) -> Grid:
 
 def _is_data(cells: list[str], width: int) -> bool:
     numbers = _count_numbers(cells)
-    if len(cells) < width / 2 or not numbers:
+    if len(cells) < (width / 2 if width > 20 else width) or not numbers:
         return False
     places = [cell.strip() for cell in cells if cell.strip()]
     if numbers >= 3 and places in ([str(place) for place in range(start, start + len(places))] for start in (0, 1)):

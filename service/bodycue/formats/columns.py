@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from bodycue.arrays import Floats, Times
 from bodycue.errors import InputError
 from bodycue.formats.cells import DECIMAL_COMMAS, Grid, clock_seconds, number, split
-from bodycue.formats.limits import MAX_BODY_IDS, MAX_ID_LENGTH, MAX_POSES, check_count
+from bodycue.formats.limits import MAX_BODY_IDS, MAX_ID_LENGTH, MAX_IDLE_LINES, MAX_POSES, check_count
 from bodycue.skeleton import JOINT_COUNT
 
 
@@ -40,10 +40,11 @@ class Columns:
         kinds = {"f4": self.coordinates, "f8": self.numbers, f"U{MAX_ID_LENGTH}": self.clocks + self.words}
         kind_of = {column: kind for kind, columns in kinds.items() for column in columns}
         dtype = np.dtype([(str(column), kind_of.get(column, "U1")) for column in range(self.grid.width)])
-        line_number = self.grid.first + 1
+        line_number, idle = self.grid.first + 1, 0
         for lines in blocks:
             rows = self._parse(lines, dtype, line_number)
-            line_number += len(lines)
+            line_number, idle = line_number + len(lines), idle + len(lines) - len(rows)
+            check_count(idle, MAX_IDLE_LINES, "lines without data")
             coordinates.frombytes(np.stack([rows[str(column)] for column in self.coordinates], 1).tobytes())
             check_count(len(coordinates) // (3 * JOINT_COUNT), MAX_POSES, "poses")
             for column, values in others.items():

@@ -4,17 +4,19 @@ import re
 
 import numpy as np
 
-from bodycue.arrays import Times
+from bodycue.arrays import Floats, Ints, Times
 from bodycue.formats.cells import Grid, clock_seconds, number
 from bodycue.formats.clock import FRAME_NUMBERS
 from bodycue.formats.columns import Columns
 from bodycue.formats.plans import Plan
 
+SENSOR_ID_DIGITS = 17
+
 _TIME = re.compile(r"time|stamp|tick|elapsed|date|zeit|temp[so]|tiempo|^(t|ts|[mun]?s|(m|u|milli|micro)?sec(ond)?s?)\b")
 _FRAME = re.compile(r"frame|^(event ?)?index$")
 _BODY = re.compile(
-    r"(body|track(ing|ed)?|skel(eton)?|person|user|player|subject|actor) ?(tracking ?)?(id|idx|index|no|nr|num(ber)?)?$"
-    r"|^id\b"
+    r"(body|skel(eton)?|person|user|player|subject|actor) ?(tracking ?)?(id|idx|index|no|nr|num(ber)?)?$"
+    r"|track(ing|ed)? ?id$|^id\b"
 )
 _UNITS = {
     r"\b(ms|msecs?|millis\w*)\b": "milliseconds",
@@ -71,8 +73,11 @@ def pick_clock(plan: Plan, columns: Columns, values: dict[int, Times]) -> tuple[
     return values[column], unit
 
 
-def pick_bodies(plan: Plan, columns: Columns, values: dict[int, Times]) -> int | None:
-    """The column of body ids. One without a name must hold a sensor's ids, or switch between a few from row to row."""
+def pick_bodies(plan: Plan, columns: Columns, values: dict[int, Times], joints: Floats) -> int | None:
+    """The column of body ids, for `joints` (rows, joints, 3).
+
+    One without a name must hold a sensor's ids, or change just where the body leaps: a label or a flag does not.
+    """
     choices = []
     for column in (column for column in plan.extras if column in values):
         name, codes = _words(plan.extras[column]), values[column]
@@ -80,8 +85,17 @@ def pick_bodies(plan: Plan, columns: Columns, values: dict[int, Times]) -> int |
         if column in columns.words and name:
             choices.append((len(distinct) > 1, "track" in name, -column))
         elif not name and len(distinct) <= max(6, len(codes) // 20) and (distinct == distinct.round()).all():
-            returns = int((np.diff(codes) != 0).sum()) - (len(distinct) - 1)
-            is_sensors = column in columns.words and list(columns.vocabulary)[int(codes.max())].isdigit()
-            if is_sensors or returns > max(2 * len(distinct), len(codes) / 20):
+            word = list(columns.vocabulary)[int(codes.max())] if column in columns.words else ""
+            is_sensors = word.isdigit() and len(word) == SENSOR_ID_DIGITS
+            if is_sensors or _leaps(joints, np.flatnonzero(np.diff(codes))):
                 choices.append((len(distinct) > 1, is_sensors, -column))
     return -max(choices)[2] if choices else None
+
+
+def _leaps(joints: Floats, rows: Ints) -> bool:
+    """Whether the body usually moves by over half its own spread from these rows to the next."""
+    rows = rows[:: len(rows) // 200 + 1]
+    before, after = (np.nan_to_num(joints[rows + step], posinf=0, neginf=0) for step in (0, 1))
+    both = before.any((1, 2)) & after.any((1, 2))
+    moves = np.median(np.linalg.norm(after - before, axis=-1), axis=1)
+    return bool((moves > np.linalg.norm(before.std(1), axis=-1) / 2)[both].sum() > max(both.sum() / 2, 2))

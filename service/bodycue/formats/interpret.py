@@ -18,7 +18,7 @@ from bodycue.skeleton import JOINT_COUNT, LAYOUTS, MAX_BODIES, Joint, Layout, Re
 from bodycue.skeleton.frame import present
 
 SAMPLE_POSES = 200
-BLOCK_POSES = 8192
+BLOCK_POSES = 2048
 # Body heights by which poor tracking may put the proportions outside the human range, all told.
 TOLERANCE = 0.08
 # The same where the file names its joints, so that their order is not in question.
@@ -71,7 +71,7 @@ def interpret(take: Take, options: ReadOptions) -> tuple[Recording, Detected]:
     sample, layouts = sample_poses(take.joints), _candidates(take, options)
     if len(sample):
         fit = best_fit(sample, layouts)
-        _check_shape(fit, sample, take)
+        _check_shape(fit, sample, take, insisted=bool(options.axes))
         layout, units = fit.layout, _units(fit, options.units)
         _check_axes(layout, units, sample, options)
     elif take.layout:
@@ -105,9 +105,7 @@ def _candidates(take: Take, options: ReadOptions) -> tuple[Layout, ...]:
             take.assumed.append(f"the file's own {take.layout.name} joints, and not the given layout")
         return (take.layout,)
     if wanted and wanted.count != count:
-        raise InputError(
-            f"the {wanted.name} layout has {wanted.count} joints, and this has {count}; set another layout"
-        )
+        raise InputError(f"{wanted.name} has {wanted.count} joints, and the file {count}; set another layout")
     if not (layouts := (wanted,) if wanted else layouts_with(count)):
         known = ", ".join(f"{layout.name} {layout.count}" for layout in FILE_LAYOUTS.values())
         raise InputError(f"no layout has {count} joints ({known}); save a table whose header names the joints")
@@ -124,13 +122,15 @@ def check_not_pixels(sample: Floats) -> None:
         )
 
 
-def _check_shape(fit: Fit, sample: Floats, take: Take) -> None:
+def _check_shape(fit: Fit, sample: Floats, take: Take, insisted: bool) -> None:
+    """Whoever gives both layout and axes has vouched for the body, however badly it was tracked."""
     if take.layout is None:
         check_not_pixels(sample)
-    if fit.build.misfit > (TOLERANCE if take.layout is None else NAMED_TOLERANCE):
+    tolerance = TOLERANCE if take.layout is None else NAMED_TOLERANCE
+    if math.isnan(fit.build.height) or (fit.build.misfit > tolerance and not insisted):
+        remedy = "Check the joints' order and names" if take.layout else "Set layout, or add a header that names them"
         raise InputError(
-            f"this is not a human body as {fit.layout.name} joints: {fit.build.reason}. The joint order may be another: "
-            "set layout, or save a table whose header names the joints"
+            f"these joints make no human body in the order of {fit.layout.name}: {fit.build.reason}. {remedy}"
         )
 
 

@@ -12,6 +12,9 @@ MAX_BODY_IDS = 20_000
 MAX_ID_LENGTH = 64
 # A line, one frame of a JSON document, or a blank stretch.
 MAX_LINE_LENGTH = 1024**2
+MAX_LINES = 50_000_000
+# Lines of a table that are blank, comments or repeats of the header.
+MAX_IDLE_LINES = 2_000_000
 MAX_COLUMNS = 4096
 
 

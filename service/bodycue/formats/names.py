@@ -78,7 +78,7 @@ def named_layout(names: Sequence[str]) -> Layout:
     if len(places) < 6 or not {"leftshoulder", "rightshoulder"} <= places.keys():
         raise InputError(f"too few joints ({', '.join(names[:8])}); both shoulders and arms at least are needed")
     given = set(places)
-    alike = sorted(_NAMES, key=lambda name: -len(given & set(_NAMES[name])) / len(given | set(_NAMES[name])))
+    alike = sorted(_NAMES, key=lambda name: (-len(given & set(_NAMES[name])), len(_NAMES[name])))
     sources: list[tuple[int, ...]] = []
     missing = (len(names),)
     for joint in Joint:

@@ -1,10 +1,10 @@
 """The files that a user means by names, folders and wildcards."""
 
 import glob
-import os
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import takewhile
 from pathlib import Path
 
 SUFFIXES = {".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".txt", ".dat", ".skeleton", ".npy", ".gz"}
@@ -44,9 +44,10 @@ def recordings_in(folder: Path, *, any_suffix: bool = False) -> list[Path]:
 
 def distinct_names(paths: list[Path]) -> dict[Path, str]:
     """A name for what is made from each file: its place below their common folder, without suffix if that is free."""
-    parts = {path: Path(os.path.abspath(path)).parts for path in paths}  # noqa: PTH100
-    shared = len(os.path.commonprefix([each[:-1] for each in parts.values()]))
-    places = {path: Path(*each[max(shared, 1) :]).as_posix() for path, each in parts.items()}
+    parts = {path: path.resolve().parts for path in paths}
+    levels = zip(*(each[:-1] for path, each in parts.items() if path.is_file()), strict=False)
+    shared = sum(1 for _ in takewhile(lambda level: len(set(level)) == 1, levels))
+    places = {path: "/".join(each[max(shared, 1) :]) or path.name for path, each in parts.items()}
     stems = {path: re.sub(r"\.\w+(\.gz)?$", "", place) for path, place in places.items()}
     uses = Counter(stem.lower() for stem in stems.values())
     return {path: stem if uses[stem.lower()] == 1 else places[path] for path, stem in stems.items()}

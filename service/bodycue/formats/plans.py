@@ -1,8 +1,9 @@
 """Which columns of a table hold which joints: by their names if they have any, or else by what makes a body."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import product, zip_longest
+from itertools import chain, product, zip_longest
 
 import numpy as np
 
@@ -17,8 +18,12 @@ from bodycue.formats.orders import layouts_with
 from bodycue.skeleton import MAX_BODIES, Layout
 
 JOINT_COUNTS = (25, 20, 32, 33, 15)
+MIN_BODY_COLUMNS = 3 * min(JOINT_COUNTS)
 # Columns of a headerless table that may belong to no joint: time, frame number, body id, label.
 MAX_EXTRAS = 6
+_JOINT_COLUMN = re.compile(r"(?i)\W*(joint|landmark)[\W_]*(type|name|id|idx|index|no|number)?\W*")
+# The start of a file only has to point to a plan. The whole file is judged later, and strictly.
+SAMPLE_TOLERANCE = 0.5
 NAME_THEM = "add a header that names the joints, such as Head_X,Head_Y,Head_Z"
 
 
@@ -42,7 +47,7 @@ def plan_table(grid: Grid, rows: list[list[str]], skipped: int, tracker: Layout 
     """`rows` are the first that hold a body, after `skipped` that do not."""
     width = max(index + 1 for row in rows for index, cell in enumerate(row) if cell.strip())
     headers = [row for row in grid.header if len(row) >= width - 1]
-    if grid.separator == "," and any(45 <= len(row) < width / 1.3 for row in grid.header):
+    if grid.separator == "," and any(MIN_BODY_COLUMNS <= len(row) < width / 1.3 for row in grid.header):
         raise InputError(f"the rows have {width} cells, which is more than the header names; {DECIMAL_COMMAS}")
     # R leaves out the name of the first column.
     headers = [[""] * (len(row) < width) + row[:width] for row in headers]
@@ -51,7 +56,7 @@ def plan_table(grid: Grid, rows: list[list[str]], skipped: int, tracker: Layout 
         return named
     values = np.array([[number(cell) for cell in row[:width]] for row in rows], np.float64)
     header = headers[-1] if headers else [""] * width
-    if width < 45:
+    if width < MIN_BODY_COLUMNS:
         return _narrow_plan(header, rows, values, skipped, tracker)
     plan = _counted_plan(values.astype(np.float32), tracker)
     plan.extras = {column: header[column] for column in plan.extras}
@@ -108,7 +113,11 @@ def _named_plan(header: list[str]) -> Plan | None:
 def _narrow_plan(header: list[str], rows: list[list[str]], values: Times, skipped: int, tracker: Layout | None) -> Plan:
     """A row for each joint."""
     steps = np.diff(values, axis=0)
-    joint = next((column for column in range(len(header)) if _names_joints(column, rows, steps)), None)
+    named = (
+        column for column, name in enumerate(header) if _JOINT_COLUMN.fullmatch(name) and joint_name(rows[0][column])
+    )
+    cycling = (column for column in range(len(header)) if _names_joints(column, rows, steps))
+    joint = next(chain(named, cycling), None)
     axes = [axis_name(name) for name in header]
     if {0, 1, 2} <= set(axes):
         coordinates = [axes.index(axis) for axis in range(3)]
@@ -128,7 +137,7 @@ def _narrow_plan(header: list[str], rows: list[list[str]], values: Times, skippe
         sample = sample_poses(whole[: len(whole) // count * count].reshape(-1, count, 3))
         fits[count] = best_fit(sample, (tracker,) if tracker else layouts_with(count))
     count = min(fits, key=lambda count: fits[count].cost)
-    if not fits[count].is_human:
+    if fits[count].build.misfit > SAMPLE_TOLERANCE:
         raise InputError("taken as one joint a row, these numbers make no human body; add a column of joint names")
     return Plan(coordinates, count, extras=extras)
 
@@ -152,12 +161,12 @@ def _counted_plan(values: Floats, tracker: Layout | None) -> Plan:
         sample = sample_poses(values[:, plan.coordinates].reshape(-1, plan.count, 3))
         known = np.nan_to_num(sample, posinf=0, neginf=0)
         is_code = ((known == known.round()) & (np.abs(known) < 4)).all((0, 1))
-        if is_code.any() or np.median(np.abs(known), 0).max() > 1e5:
+        if not len(sample) or is_code.any() or np.median(np.abs(known), 0).max() > 1e5:
             continue
         fit = best_fit(sample, (tracker,) if tracker else layouts_with(plan.count))
-        if fit.is_human:
+        if fit.build.misfit <= SAMPLE_TOLERANCE:
             fault = anatomy.axes_fault(fit.layout.to_kinect2(sample, METRES[fit.units]), fit.layout.name)
-            choices.append((bool(fault), fit.cost, len(choices), plan))
+            choices.append((not fit.is_human, bool(fault), fit.cost, len(choices), plan))
     if not choices:
         order = f"the {tracker.name} layout" if tracker else "any layout that we know"
         raise InputError(f"its {values.shape[1]} unnamed columns make no human body in {order}; {NAME_THEM}")
@@ -167,7 +176,7 @@ def _counted_plan(values: Floats, tracker: Layout | None) -> Plan:
 def _sharings(width: int, counts: list[int]) -> Iterator[Plan]:
     for extras, slots, count in product(range(MAX_EXTRAS + 1), (1, 2, MAX_BODIES), counts):
         stride, rest = divmod(width - extras, slots * count)
-        if rest or not 3 <= stride <= 12:
+        if rest or not 3 <= stride <= 12 or (slots > 1 and (stride not in (3, 4, 7) or count == 15)):
             continue
         for lead in range(extras, -1, -1):
             others = dict.fromkeys([*range(lead), *range(width - extras + lead, width)], "")

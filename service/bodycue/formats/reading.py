@@ -26,23 +26,23 @@ from bodycue.formats.unity import is_unity, read_unity
 from bodycue.skeleton import Recording
 
 EXPORT = "a CSV table of joint positions whose header names the joints"
-PLAY_BACK = "play it in Kinect Studio while `bodycue record OUT.jsonl` runs"
+XEF = "a Kinect Studio .xef file; play it in Kinect Studio while `bodycue record OUT.jsonl` runs"
 
 # What a file's first bytes show it to be, and what to do instead.
 REFUSALS = {
-    rb"EVENTS1|.{0,512}K\0?i\0?n\0?e\0?c\0?t\0? ?\0?S\0?t\0?u\0?d\0?i\0?o.*\0": f"a Kinect Studio .xef file; {PLAY_BACK}",
+    rb"EVENTS1": XEF,
     rb"....(ftyp|moov|mdat)|\x1aE\xdf\xa3|RIFF....AVI|0&\xb2u|\0\0\x01[\xba\xb3]|FLV\x01|OggS": (
         f"a video, which holds no skeletons; run a body tracker on it and export {EXPORT}"
     ),
     rb"(\xef\xbb\xbf)?\s*HIERARCHY": f"a BVH animation, which holds a rig's rotations; export {EXPORT}",
-    rb"\x80[\x02-\x05]|\([ld]p?\d*\r?\n|[\]}]q[\0\x01]|c[\w.]+\r?\n\w+\r?\n[(p]": (
+    rb"\x80[\x02-\x05]|\([ld]p?\d*\r?\n|[\]}]q[\0\x01]|c[\w.]+\r?\n\w+\r?\n[(pq]": (
         "a Python pickle, which is never loaded because it can run code; save frames x joints x 3 with numpy.save"
     ),
     rb"PK\x03\x04|\xd0\xcf\x11\xe0": "an archive, .npz file or workbook; unpack it, or save the sheet as CSV",
     rb"MATLAB \d": f"a MATLAB file; export {EXPORT}",
     rb"\xff\xfe|\xfe\xff": "UTF-16 text; save it as UTF-8",
     rb"\x1f\x8b": "gzipped twice; unpack it once",
-    rb"[^\n]*\0": f"binary, and no recording that we know; export {EXPORT}",
+    rb"[^\n]*\0": f"binary, and no recording that we know; export {EXPORT} (for .xef, use `bodycue record`)",
 }
 
 
@@ -88,7 +88,7 @@ def _open(source: Path | bytes | BinaryIO, stack: ExitStack) -> io.BufferedReade
 def _read_take(stream: io.BufferedReader, stack: ExitStack, options: ReadOptions, name: str) -> Take:
     start = stream.peek(1024)[:1024]
     if name.lower().endswith((".xef", ".xrf")):
-        raise InputError(f"this is a Kinect Studio .xef file; {PLAY_BACK}")
+        raise InputError(f"this is {XEF}")
     if start.startswith(NPY_MAGIC):
         return read_npy(stream)
     for signature, refusal in REFUSALS.items():

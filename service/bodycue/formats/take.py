@@ -10,7 +10,7 @@ from bodycue.arrays import Codes, Floats, Ints, Times
 from bodycue.errors import InputError
 from bodycue.formats.limits import MAX_FRAMES, MAX_POSES, check_count
 from bodycue.formats.names import named_layout
-from bodycue.skeleton import Layout
+from bodycue.skeleton import MAX_BODIES, Layout
 
 
 @dataclass
@@ -42,6 +42,7 @@ class Take:
     def from_slots(cls, format: str, joints: Floats) -> "Take":
         """Build from (frames, slots, joints, 3)."""
         frames, slots, count, _ = joints.shape
+        check_count(slots, MAX_BODIES, "bodies in a frame")
         check_count(frames * slots, MAX_POSES, "poses")
         frame_index, body_index = np.divmod(np.arange(frames * slots), slots)
         ids = tuple(str(slot + 1) for slot in range(slots))

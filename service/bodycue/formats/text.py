@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 from bodycue.errors import LimitError
-from bodycue.formats.limits import MAX_LINE_LENGTH, MAX_UPLOAD_BYTES, check_count
+from bodycue.formats.limits import MAX_LINE_LENGTH, MAX_LINES, MAX_UPLOAD_BYTES, check_count
 
 
 def read_pieces(text: TextIO) -> Iterator[str]:
@@ -19,13 +19,15 @@ def read_pieces(text: TextIO) -> Iterator[str]:
 
 def line_blocks(pieces: Iterable[str]) -> Iterator[list[str]]:
     """Lists of whole lines, without their ends."""
-    rest = ""
+    rest, count = "", 0
     for piece in pieces:
         lines = piece.split("\n")
         lines[0] = rest + lines[0]
         if len(lines[0]) > MAX_LINE_LENGTH:
             raise LimitError(f"a line is over {MAX_LINE_LENGTH:,} characters long, which is the limit")
         rest = lines.pop()
+        count += len(lines)
+        check_count(count, MAX_LINES, "lines")
         yield lines
     if rest:
         yield [rest]

@@ -20,7 +20,8 @@ CLIP = r"(?P<name>a(?P<action>\d+)_s(?P<subject>\d+)_[et](?P<trial>\d+)(?:_v(?P<
 
 # The clips with missing or broken skeletons, which published results leave out.
 MSR_ACTION3D_BROKEN = frozenset(
-    ["a02_s03_e02", "a04_s03_e01", "a07_s04_e01", "a13_s09_e01", "a13_s09_e02", "a13_s09_e03", "a14_s03_e01", "a20_s07_e01", "a20_s07_e03", "a20_s10_e03"]
+    {"a02_s03_e02", "a04_s03_e01", "a07_s04_e01", "a13_s09_e01", "a13_s09_e02"}
+    | {"a13_s09_e03", "a14_s03_e01", "a20_s07_e01", "a20_s07_e03", "a20_s10_e03"}
 )
 
 

@@ -19,7 +19,5 @@ def read_published(name: str, read: Callable[[], Recording]) -> Recording:
     """Files of a known set are read as they were published. Whatever fails in that means a damaged download."""
     try:
         return read()
-    except InputError:
-        raise
     except Exception as error:
         raise InputError(f"{name} is not as it was published ({error}); unpack it again") from error

@@ -5,9 +5,13 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from bodycue.formats import ReadOptions, read_recording
+import numpy as np
+
+from bodycue.formats.ntu import read_ntu
+from bodycue.formats.orders import SENSOR_FPS
 from bodycue.recognition.clip import bodies_by_movement
-from bodycue.skeleton import Frame, Recording
+from bodycue.skeleton import JOINT_COUNT, Recording
+from bodycue.skeleton.layouts import KINECT2
 from bodycue_training.datasets.classes import CLASSES
 from bodycue_training.datasets.files import find_files
 from bodycue_training.datasets.sample import Sample
@@ -20,14 +24,12 @@ MAX_EMPTY_BYTES = 4096
 
 def _read(path: Path, performers: int) -> Recording:
     """Bystanders and furniture are tracked too: keep the bodies that move most."""
-    recording = read_recording(path, ReadOptions(layout="kinect2:x,y,z"))[0]
-    kept = bodies_by_movement(recording)[:performers]
-    return Recording.from_frames(_keeping(frame, kept) for frame in recording)
-
-
-def _keeping(frame: Frame, bodies: list[str]) -> Frame:
-    rows = [row for row, body in enumerate(frame.ids) if body in bodies]
-    return Frame(frame.time, tuple(frame.ids[row] for row in rows), frame.joints[rows])
+    take = read_ntu(path.read_text("utf-8").splitlines())
+    tracks = np.full((take.frames, len(take.ids), JOINT_COUNT, 3), np.nan, np.float32)
+    tracks[take.frame_index, take.body_index] = KINECT2.to_kinect2(take.joints)
+    times = np.arange(take.frames) / SENSOR_FPS
+    kept = bodies_by_movement(Recording.from_tracks(times, tracks, take.ids))[:performers]
+    return Recording.from_tracks(times, tracks[:, [take.ids.index(body) for body in kept]], kept)
 
 
 def _is_empty(path: Path) -> bool:

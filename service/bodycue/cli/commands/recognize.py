@@ -85,9 +85,10 @@ def _plot_paths(paths: list[Path], picture: Path | None) -> dict[Path, Path]:
 
     if picture and len(paths) == 1:
         return {paths[0]: picture}
+    names = {path: name.replace("/", "-") for path, name in distinct_names(paths).items()}
     return {
-        path: picture.parent / f"{picture.stem}-{name}{picture.suffix}" if picture else Path(f"{name}.timeline.png")
-        for path, name in distinct_names(paths).items()
+        path: picture.with_stem(f"{picture.stem}-{name}") if picture else Path(f"{name}.timeline.png")
+        for path, name in names.items()
     }
 
 
@@ -101,7 +102,8 @@ def _readable(name: str, summary: Summary, detected: Detected) -> Iterator[str]:
     people = "1 person" if summary.people == 1 else f"{summary.people} people"
     yield f"{name}: {summary.label} ({summary.confidence:.2f}); {summary.duration:.1f} s, {people}"
     for action in summary.actions:
-        yield f"  {action.start:7.1f} to {action.end:6.1f} s  person {action.person}  {action.label} ({action.confidence:.2f})"
+        span = f"{action.start:7.1f} to {action.end:6.1f} s"
+        yield f"  {span}  person {action.person}  {action.label} ({action.confidence:.2f})"
     if repeated := [f"{each.label} x{each.count} (person {each.person})" for each in summary.counts if each.count > 1]:
         yield f"  repeated: {', '.join(repeated)}"
     yield f"  detected: {detected}"

@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+
+from bodycue.errors import LimitError
+from formats import writers as w
+
+JOINTS = w.person()
+TIMES = np.arange(40) / 30
+
+
+def test_without_time_it_is_30_fps_or_the_given_rate():
+    recording, detected = w.read(w.named_table(JOINTS))
+    w.assert_same(recording, JOINTS, 30)
+    assert (detected.time, "30 fps" in detected.assumed[0]) == ("none", True)
+    w.assert_same(w.read(w.named_table(JOINTS), fps=12)[0], JOINTS, 12)
+
+
+def test_timestamps_win_over_the_given_rate_and_that_is_said():
+    recording, detected = w.read(w.named_table(JOINTS, TIMES.tolist()), fps=15)
+    w.assert_same(recording, JOINTS, 30)
+    assert any("not the given fps" in note for note in detected.assumed)
+
+
+def test_a_stated_unit_settles_an_unusual_rate():
+    recording, detected = w.read(w.named_table(JOINTS, range(0, 8_000_000, 200_000), "timestamp_us"))
+    w.assert_same(recording, JOINTS, 5)
+    assert detected.time == "microseconds"
+
+
+@pytest.mark.parametrize("day", ["", "2024-05-12 ", "2024-05-12T", "12/05/2024 "])
+def test_times_of_day(day):
+    stamps = [f"{day}14:{(59 + frame / 15) // 60:02.0f}:{(59 + frame / 15) % 60:06.3f}" for frame in range(40)]
+    w.assert_same(w.read(w.named_table(JOINTS, stamps))[0], JOINTS, 15)
+
+
+def test_frame_numbers_keep_their_gaps():
+    recording = w.read(w.named_table(JOINTS, [*range(20), *range(50, 70)], "frame"))[0]
+    assert recording.duration == pytest.approx(69 / 30)
+
+
+def test_stamps_in_whole_seconds_are_spread():
+    joints = w.person(45)
+    w.assert_same(w.read(w.named_table(joints, [1_600_000_000 + frame // 15 for frame in range(45)]))[0], joints, 15)
+
+
+@pytest.mark.parametrize("write", [w.jsonl, lambda joints, times: w.named_table(joints, times.tolist())])
+def test_time_that_goes_back(write):
+    restarted = np.concatenate([TIMES[:20] + 100, TIMES[:20]])
+    recording, detected = w.read(write(JOINTS, restarted))
+    w.assert_same(recording, JOINTS)
+    assert any("goes back" in note for note in detected.assumed)
+
+    dipped = TIMES + 100
+    dipped[10] = 0
+    assert w.read(write(JOINTS, dipped))[0].duration == pytest.approx(TIMES[-1], abs=1e-5)
+
+    assert "backwards" in w.refusal(write(JOINTS, -TIMES))
+    w.assert_same(w.read(write(JOINTS, -TIMES), fps=20)[0], JOINTS, 20)
+
+
+@pytest.mark.parametrize("wild", [1e6, 1e12, 1e300])
+@pytest.mark.parametrize("place", [20, 39])
+def test_a_wild_timestamp_is_past_the_limit(wild, place):
+    times = TIMES.copy()
+    times[place] = wild
+    with pytest.raises(LimitError, match=f"frame {place + 1}"):
+        w.read(w.jsonl(JOINTS, times))
+
+
+def test_two_frames_far_apart_are_not_taken_for_another_unit():
+    with pytest.raises(LimitError):
+        w.read(w.jsonl(JOINTS[:2], [0, 1e6]))
+
+
+def test_milliseconds_in_a_jsonl_file_are_noticed():
+    recording, detected = w.read(w.jsonl(JOINTS, TIMES * 1000))
+    w.assert_same(recording, JOINTS)
+    assert detected.time == "milliseconds"

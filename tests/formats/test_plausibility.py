@@ -1,0 +1,97 @@
+import re
+
+import numpy as np
+import pytest
+
+from bodycue.errors import InputError
+from bodycue.formats import ReadOptions
+from formats import writers as w
+
+JOINTS = w.person()
+WRITERS = [w.named_table, w.npy, w.jsonl, lambda joints: w.table(w.flat(joints))]
+
+
+@pytest.mark.parametrize("write", WRITERS)
+@pytest.mark.parametrize(
+    "store",
+    [
+        lambda joints: joints * (1, -1, 1),
+        lambda joints: joints * (-1, -1, 1),
+        lambda joints: joints * (-1, 1, 1),
+        lambda joints: joints * (1, 1, -1),
+        lambda joints: joints[..., [0, 2, 1]],
+        lambda joints: joints[..., [1, 0, 2]],
+        lambda joints: joints[..., [2, 0, 1]] * (1, -1, 1),
+    ],
+)
+def test_other_axes_are_refused_with_the_option_that_reads_them(write, store):
+    content = write(store(JOINTS))
+    layout = re.search(r"layout to (kinect2:\S+)", w.refusal(content))[1]
+    w.assert_same(w.read(content, layout=layout)[0], JOINTS)
+
+
+@pytest.mark.parametrize("write", WRITERS)
+@pytest.mark.parametrize("axis", [0, 2])
+@pytest.mark.parametrize("degrees", [90, -90, np.linspace(0, 90, 40)])
+def test_lying_and_falling_are_read(write, axis, degrees):
+    ankle = JOINTS[0, 14]
+    angle = np.radians(np.broadcast_to(degrees, 40))[:, None]
+    fallen = JOINTS.copy()
+    along, up = (JOINTS - ankle)[..., axis], (JOINTS - ankle)[..., 1]
+    fallen[..., axis] = ankle[axis] + along * np.cos(angle) + up * np.sin(angle)
+    fallen[..., 1] = ankle[1] - along * np.sin(angle) + up * np.cos(angle)
+    w.assert_same(w.read(write(fallen))[0], fallen)
+
+
+@pytest.mark.parametrize("write", WRITERS)
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda joints: joints * 0.55,
+        lambda joints: joints * 1.25,
+        lambda joints: joints - joints[:, :1],
+        lambda joints: joints * (-1, 1, -1) + (0, 0, 5),
+    ],
+    ids=["child", "tall", "centred", "from behind"],
+)
+def test_other_people_and_places_are_read(write, change):
+    w.assert_same(w.read(write(change(JOINTS)))[0], change(JOINTS))
+
+
+@pytest.mark.parametrize("write", WRITERS)
+@pytest.mark.parametrize("seed", range(5))
+def test_noise_and_shuffled_joints_are_refused(write, seed):
+    rng = np.random.default_rng(seed)
+    for joints in rng.random((40, 25, 3)), rng.normal(2, 0.2, (40, 25, 3)), JOINTS[:, rng.permutation(25)]:
+        assert "human" in w.refusal(write(joints))
+
+
+@pytest.mark.parametrize("write", WRITERS)
+def test_units(write):
+    recording, detected = w.read(write(JOINTS * 1000))
+    w.assert_same(recording, JOINTS)
+    assert detected.units == "mm"
+    assert "set units to mm" in w.refusal(write(JOINTS * 1000), units="m")
+    for scale in 3.28, 10, 39.37, 0.01:
+        assert "units" in w.refusal(write(JOINTS * scale))
+
+
+@pytest.mark.parametrize("tracker", ["kard", "florence3d", "msr-action3d", "utd-mhad", "openni", "kinect1"])
+def test_unnamed_orders_with_the_same_count_are_told_apart(tracker):
+    recording, detected = w.read(w.npy(w.as_tracker(JOINTS, tracker)), fps=30)
+    assert detected.layout == tracker
+    w.assert_same(recording, JOINTS, only=w.SHARED)
+
+
+def test_a_wrong_layout_is_refused():
+    assert "20 joints" in w.refusal(w.npy(JOINTS), layout="kinect1")
+    assert "no human body" in w.refusal(w.npy(w.as_tracker(JOINTS, "msr-action3d")), layout="kinect1")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"fps": 0}, {"fps": np.nan}, {"fps": np.inf}, {"units": "feet"}, {"layout": "wii"}, {"layout": "kinect2:x,x,y"}],
+)
+def test_impossible_options(options):
+    with pytest.raises(InputError, match=next(iter(options))):
+        ReadOptions(**options)
