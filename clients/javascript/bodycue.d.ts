@@ -137,7 +137,7 @@ export interface Recognition {
   people: number;
   /** The tracker's id of person "1", "2" and so on. */
   bodies: string[];
-  detected: { format: string; fps: number; [key: string]: unknown };
+  detected: { format: string; fps: number; assumed: string[]; [key: string]: unknown };
   /** The main action of the whole recording. */
   label: string;
   confidence: number;
@@ -152,6 +152,8 @@ export interface TaughtAction { label: string; examples: { id: string; duration:
 export interface Sensor extends Health {
   name: string;
   fps: number;
+  /** It belongs to another service, which has its frames and scores. */
+  mirrored: boolean;
   /** `label` is "none" for someone who is doing nothing. */
   people: { person: string; position: Position; label: string; confidence: number; focused: boolean }[];
 }

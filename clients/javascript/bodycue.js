@@ -187,7 +187,12 @@ class Subscription {
   async #lost(reason) {
     const refused = !this.connected;
     this.#hangUp();
-    const error = refused ? await this.#link.probe().then(() => null, (error) => error) : null;
+    const error = refused
+      ? await this.#link.probe().then(
+          () => null,
+          (error) => error,
+        )
+      : null;
     if (this.#closed) return;
     if (error && isFinal(error)) return this.#giveUp(error);
     if (!this.#reported) {

@@ -26,7 +26,6 @@ def test_three_takes_one_retry_and_a_trial_then_replay_and_delete(page, service)
     coach = page.locator("#coach")
     with Performer(service.url, present=False) as performer:
         expect(page.locator("#status")).to_have_text("Live")
-        page.get_by_label("Length of a take").select_option("5")
         begin(page, "Big Flap")
         expect(coach).to_contain_text("Step into view")
         performer.rest()

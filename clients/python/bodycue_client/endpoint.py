@@ -1,6 +1,7 @@
 """Where a service is, and how to be let in."""
 
 import ipaddress
+import logging
 import re
 import ssl
 from collections.abc import Mapping
@@ -22,6 +23,9 @@ FilePath = str | PathLike[str]
 
 _SECURE = {"http": False, "ws": False, "https": True, "wss": True}
 _FINAL = set(range(400, 500)) - {408, 429}
+
+# websockets logs a traceback for a dead link, which `explain` puts in one line, and at debug level the token.
+_socket_log = logging.Logger("bodycue_client.socket", logging.CRITICAL)
 
 
 class Endpoint:
@@ -67,6 +71,8 @@ class Endpoint:
             "proxy": None if self.local else True,
             "compression": None,
             "open_timeout": CONNECT_TIMEOUT_S,
+            "close_timeout": 1,
+            "logger": _socket_log,
         }
 
     def explain(self, error: BaseException) -> str:

@@ -4,6 +4,7 @@ from typing import Any
 
 from bodycue_client.backoff import Backoff
 from bodycue_client.endpoint import Endpoint
+from bodycue_client.errors import ClientError
 from bodycue_client.events import Message
 from bodycue_client.subscription import Subscription, decode
 
@@ -17,8 +18,7 @@ class Link:
 
     def socket_options(self) -> dict[str, Any]:
         # The service's heartbeats show that the link is alive; our own pings would time out behind a slow reader.
-        options = self._endpoint.socket_options("/v1/events", self._subscription.query())
-        return options | {"ping_interval": None, "close_timeout": 1}
+        return self._endpoint.socket_options("/v1/events", self._subscription.query()) | {"ping_interval": None}
 
     def received(self, data: str | bytes) -> list[Message]:
         message = decode(data)
@@ -26,7 +26,10 @@ class Link:
             return []
         self._reported = False
         self.backoff.reset()
-        return self._subscription.accept(message)
+        try:
+            return self._subscription.accept(message)
+        except (KeyError, TypeError):
+            raise ClientError(f"{self._endpoint.url} does not speak as a bodycue service does") from None
 
     def failed(self, error: Exception) -> list[Message]:
         """Raises if trying again cannot help."""

@@ -77,6 +77,11 @@ class FrameSender:
 
     def close(self) -> None:
         """Waits until the service has taken what was sent."""
+        if self._socket:
+            self._socket.close_timeout = SILENCE_S
+        self._hang_up()
+
+    def _hang_up(self) -> None:
         socket, self._socket = self._socket, None
         self._closer.close()
         if socket:
@@ -108,7 +113,7 @@ class FrameSender:
                         log.warning("frames rejected so far: %d (%s)", self.rejected, message.get("detail"))
 
     def _failed(self, error: Exception) -> None:
-        self.close()
+        self._hang_up()
         if isinstance(error, ConnectionClosed) and error.rcvd and error.rcvd.code == REPLACED:
             raise ClientError(f"another sender took the sensor name {self.sensor!r}: give each its own") from None
         detail = self.endpoint.explain(error)

@@ -13,7 +13,8 @@ Ca = Annotated[
     Path | None, typer.Option(envvar="BODYCUE_CA", help="For https: a PEM certificate to trust, or its authority's.")
 ]
 LocalPort = Annotated[
-    int, typer.Option(envvar="BODYCUE_PORT", min=1, max=65535, help="Without a URL: the port of this machine's service.")
+    int,
+    typer.Option(envvar="BODYCUE_PORT", min=1, max=65535, help="Without a URL: the port of this machine's service."),
 ]
 
 

@@ -24,7 +24,8 @@ export class Captions {
     const nodes = figures.map((figure) => this.#write(figure));
     const boxes = figures.map((figure, index) => place(figure, nodes[index], figures, project, width));
     boxes.forEach((box, index) => {
-      for (const other of boxes.slice(0, index)) if (overlap(box, other)) box.y = other.y + other.height;
+      const placed = boxes.slice(0, index).sort((one, other) => other.y - one.y);
+      for (const other of placed) if (overlap(box, other)) box.y = other.y - box.height;
       const y = clamp(box.y, MARGIN, height - box.height - MARGIN);
       nodes[index].style.transform = `translate(${Math.round(box.x)}px, ${Math.round(y)}px)`;
       nodes[index].className = `caption ${box.side} ${figures[index].action?.over ? "over" : ""}`;
@@ -49,7 +50,7 @@ function place(figure, node, figures, project, viewWidth) {
   const [x, hips, z] = figure.spot;
   const head = project([x, hips + 0.85, z]) ?? figure.anchor;
   const others = figures.filter((other) => other !== figure).map((other) => other.anchor.x - figure.anchor.x);
-  const gap = 0.55 * head.scale;
+  const gap = 0.62 * head.scale;
   const room = Math.max(width, 0.9 * head.scale) + gap + MARGIN;
   if (head.x + room < viewWidth && others.every((offset) => offset < 0 || offset > room + gap)) {
     return { side: "right", x: head.x + gap, y: head.y, width, height };

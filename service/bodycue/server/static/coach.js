@@ -13,7 +13,10 @@ export class Coach {
     $("coach-stop").onclick = () => this.stop();
     $("teach-form").onsubmit = (event) => {
       event.preventDefault();
-      const label = $("teach-name").value.trim().toLowerCase().replace(/[\s-]+/g, "_");
+      const label = $("teach-name")
+        .value.trim()
+        .toLowerCase()
+        .replace(/[\s-]+/g, "_");
       const objection = this.#objection(label);
       $("teach-problem").textContent = objection;
       if (!objection && !this.active) this.#teach(label);
@@ -51,7 +54,8 @@ export class Coach {
     if (label === "none" || (live.labels.includes(label) && !taught.labels.includes(label))) {
       return `The model already knows ${label}. Choose another name.`;
     }
-    if (!live.connected || live.sensor?.status !== "live") return "Teaching by doing needs a live sensor.";
+    if (!live.connected || live.sensor?.status !== "live" || live.sensor.mirrored)
+      return "Teaching by doing needs a live sensor of this service.";
     return "";
   }
 
@@ -66,7 +70,7 @@ export class Coach {
     $("coach-stop").focus();
     const { signal } = this.#stop;
     try {
-      $("teach-problem").textContent = await new Lesson(this.#app, label, Number($("teach-length").value), this, signal).run();
+      $("teach-problem").textContent = await new Lesson(this.#app, label, this, signal).run();
       $("teach-name").value = "";
     } catch (error) {
       if (!signal.aborted) $("teach-problem").textContent = `Teaching stopped. ${sentence(error.message)}`;

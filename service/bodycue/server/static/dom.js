@@ -45,7 +45,8 @@ export function freshContext(canvas) {
 export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 export const spoken = (label) => (label === "none" ? "no action" : label.replaceAll("_", " "));
 export const percent = (share) => `${Math.round(100 * share)}%`;
-export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1) + (/[^.?!]$/.test(text) ? "." : "");
+export const sentence = (text) =>
+  text.replace(/^[a-z](?=[a-z']* )/, (first) => first.toUpperCase()).replace(/[^.?!]$/, "$&.");
 
 export function minutes(seconds, decimals = 0) {
   const rounded = Number(seconds.toFixed(decimals));

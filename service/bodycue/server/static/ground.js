@@ -16,7 +16,8 @@ export class Ground {
     const heights = placed.flatMap((joints) => joints.filter(Boolean).map((joint) => joint[1]));
     if (plane || !heights.length) return placed;
     const lowest = Math.min(...heights) - 0.02;
-    const share = this.#height === null || Math.abs(lowest - this.#height) > 0.8 ? 1 : 1 - Math.exp(-elapsedS / SETTLE_S);
+    const share =
+      this.#height === null || Math.abs(lowest - this.#height) > 0.8 ? 1 : 1 - Math.exp(-elapsedS / SETTLE_S);
     this.#height += share * (lowest - this.#height);
     return placed.map((joints) => joints.map((joint) => joint && [joint[0], joint[1] - this.#height, joint[2]]));
   }

@@ -1,14 +1,13 @@
 // One round of teaching by doing: three takes and a trial, with nobody at the keyboard.
 
 import { sentence, spoken } from "./dom.js";
+import { LONGEST_S, Take } from "./take.js";
 
 export const TAKES = 3;
 
 // The first countdown leaves time to walk to the spot.
 const FIRST_COUNT = 5;
 const LATER_COUNT = 3;
-// People start a little before the signal.
-const EARLY_S = 0.3;
 const FAILURES_IN_A_ROW = 3;
 const ARRIVAL_S = 60;
 const STALL_S = 5;
@@ -17,15 +16,13 @@ const TRIAL_S = 30;
 export class Lesson {
   #app;
   #label;
-  #seconds;
   #coach;
   #signal;
 
   /** `coach` has `say(phase, title, detail)`, `progress(share)` and `saved(takes)`. Aborting `signal` stops it. */
-  constructor(app, label, seconds, coach, signal) {
+  constructor(app, label, coach, signal) {
     this.#app = app;
     this.#label = label;
-    this.#seconds = seconds;
     this.#coach = coach;
     this.#signal = signal;
   }
@@ -37,7 +34,11 @@ export class Lesson {
       const lesson = await this.#takeUntilSaved(take);
       for (const warning of lesson.warnings) warnings.add(sentence(warning));
       this.#coach.saved(take);
-      this.#coach.say("saved", "Got it", sentence(lesson.warnings[0] ?? "lower your arms and stand still"));
+      this.#coach.say(
+        "saved",
+        "Got it",
+        sentence(lesson.warnings[0] ?? (take < TAKES ? "get ready for the next one" : "")),
+      );
       await this.#pause(lesson.warnings.length ? 4 : 1.5);
     }
     this.#coach.say("try", "Now try it", "Do it once more, whenever you like.");
@@ -55,9 +56,9 @@ export class Lesson {
     for (let attempt = 1; ; attempt++) {
       await this.#awaitSomeone();
       try {
-        const frames = await this.#record(take, take === 1 && attempt === 1 ? FIRST_COUNT : LATER_COUNT);
+        const recording = await this.#record(take, take === 1 && attempt === 1 ? FIRST_COUNT : LATER_COUNT);
         this.#coach.say("saving", "Saving…", "");
-        const lesson = await this.#app.client.teach(this.#label, asRecording(frames));
+        const lesson = await this.#app.client.teach(this.#label, recording);
         this.#signal.throwIfAborted();
         return lesson;
       } catch (error) {
@@ -76,30 +77,24 @@ export class Lesson {
     if (!(await this.#until(present, ARRIVAL_S))) throw new Error("nobody came into view");
   }
 
-  /** Count down, and give the frames of one take. Its length is by the sensor's clock. */
-  async #record(take, count) {
-    const frames = [];
-    const keep = (event) => event.type === "frame" && frames.push(event);
+  /** Count down, and give one performance as .jsonl. */
+  async #record(number, count) {
+    const take = new Take();
+    const add = (event) => event.type === "frame" && take.add(event);
     for (; count > 0; count--) {
-      this.#coach.say("count", String(count), `Take ${take} of ${TAKES}. Stand still.`);
-      await this.#until((event) => void keep(event), 1);
+      this.#coach.say("count", String(count), `Take ${number} of ${TAKES}. Stand still.`);
+      await this.#until((event) => void add(event), 1);
     }
-    const { live } = this.#app;
-    const { room } = live;
-    const start = room.time;
+    take.begin();
     this.#coach.progress(0);
-    this.#coach.say("record", "Go", `Do ${spoken(this.#label)} once.`);
-    const finished = (event) => {
-      keep(event);
-      this.#coach.progress((room.time - start) / this.#seconds);
-      return room.time - start >= this.#seconds || !live.connected || live.room !== room;
+    this.#coach.say("record", "Go", `Do ${spoken(this.#label)} once, then stand still.`);
+    const ended = (event) => {
+      add(event);
+      this.#coach.progress(take.elapsed / LONGEST_S);
+      return take.over || !this.#app.live.connected;
     };
-    await this.#until(finished, this.#seconds + STALL_S);
-    if (room.time - start < this.#seconds) throw new Error("the sensor's frames stopped coming");
-    const taken = frames.filter((frame) => frame.time >= start - EARLY_S);
-    const stays = ({ person }) => taken.at(-1).bodies.some((body) => body.person === person);
-    if (!taken[0].bodies.some(stays)) throw new Error("stay in view for the whole take");
-    return taken;
+    await this.#until(ended, LONGEST_S + STALL_S);
+    return take.recording();
   }
 
   #pause(seconds) {
@@ -122,9 +117,4 @@ export class Lesson {
       this.#signal.addEventListener("abort", abort);
     });
   }
-}
-
-function asRecording(frames) {
-  const line = ({ time, floor, bodies }) => ({ time, floor, bodies: bodies.map(({ person, joints }) => ({ id: person, joints })) });
-  return frames.map((frame) => `${JSON.stringify(line(frame))}\n`).join("");
 }

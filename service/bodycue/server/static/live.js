@@ -90,7 +90,7 @@ export class Live {
     this.#timer = setTimeout(() => this.#poll(), POLL_MS);
     this.sensors = sensors ?? this.sensors;
     const known = [this.sensor, ...this.sensors].filter(Boolean);
-    const best = (known.find((sensor) => sensor.status === "live") ?? known[0])?.name ?? this.#name;
+    const best = (known.find((sensor) => sensor.status === "live" && !sensor.mirrored) ?? known[0])?.name ?? this.#name;
     const wanted = this.#chosen || (this.hold ? this.#name : best);
     if (!this.#subscription || wanted !== this.#name) this.#show(wanted);
     this.#tell({ type: "sensors" });

@@ -82,7 +82,8 @@ export class Orbit {
     const { yaw, pitch, zoom } = this.#pose;
     const centre = this.centre;
     const distance = Math.max(DISTANCE_M, 2.5 * centre.reach);
-    const focal = zoom * distance * Math.min(box.height / (2.35 + 0.3 * centre.reach), box.width / (2.1 * centre.reach));
+    const focal =
+      zoom * distance * Math.min(box.height / (2.35 + 0.3 * centre.reach), box.width / (2.1 * centre.reach));
     const [cosYaw, sinYaw, cosPitch, sinPitch] = [Math.cos(yaw), Math.sin(yaw), Math.cos(pitch), Math.sin(pitch)];
     return ([worldX, height, worldZ]) => {
       const [x, y, z] = [worldX - centre.x, height - 1.02, worldZ - centre.z];

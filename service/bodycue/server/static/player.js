@@ -43,7 +43,10 @@ export class Player {
   }
 
   async open(file, options) {
-    if (!options) $("read-form").reset();
+    if (!options) {
+      $("read-form").reset();
+      $("read-as").open = false;
+    }
     const request = this.#load(file, null, ["Reading…", file.name]);
     $("viewport").scrollIntoView({ block: "nearest" });
     try {
@@ -80,7 +83,11 @@ export class Player {
     const duration = this.clip?.duration ?? 0;
     this.#time = clamp(time, 0, duration);
     this.#playing = playing;
-    Object.assign($("scrubber"), { max: duration, value: this.#time, ariaValueText: `${this.#time.toFixed(1)} seconds` });
+    Object.assign($("scrubber"), {
+      max: duration,
+      value: this.#time,
+      ariaValueText: `${this.#time.toFixed(1)} seconds`,
+    });
     setText($("clock"), `${minutes(this.#time, 1)} / ${minutes(duration, 1)}`);
     setText($("play"), playing ? "Pause" : "Play");
     this.#app.redraw();
@@ -94,6 +101,7 @@ export class Player {
     for (const id of ["play", "scrubber", "save-json", "save-csv"]) $(id).disabled = !clip;
     $("result-label").textContent = clip ? spoken(clip.summary.label) : "";
     $("result-facts").textContent = clip ? facts(clip.summary) : "";
+    $("assumed").textContent = clip?.summary.detected.assumed.map(sentence).join(" ") ?? "";
     $("result-scores").replaceChildren(...bars(clip?.summary.scores ?? [], 3));
     const actions = clip?.actions ?? [];
     $("found").replaceChildren(...actions.slice(0, MOST_LISTED).map((action) => this.#line(action)));
@@ -110,7 +118,6 @@ export class Player {
   }
 }
 
-function facts({ people, frames, detected: { format, fps, assumed } }) {
-  const found = `${people} ${people === 1 ? "person" : "people"} · ${frames} frames · ${Math.round(fps)} fps · ${format}`;
-  return assumed?.length ? `${found}\nAssumed: ${assumed.join(", ")}` : found;
+function facts({ people, frames, detected: { format, fps } }) {
+  return `${people} ${people === 1 ? "person" : "people"} · ${frames} frames · ${Math.round(fps)} fps · ${format}`;
 }

@@ -34,7 +34,10 @@ export function drawFloor(context, project, centre) {
   const shades = Array.from({ length: 12 }, () => new Path2D());
   for (let x = x0 - FLOOR_M; x <= x0 + FLOOR_M; x += TILE_M) {
     for (let z = z0 - FLOOR_M; z <= z0 + FLOOR_M; z += TILE_M) {
-      for (const [dx, dz] of [[TILE_M, 0], [0, TILE_M]]) {
+      for (const [dx, dz] of [
+        [TILE_M, 0],
+        [0, TILE_M],
+      ]) {
         const out = Math.hypot(x + dx / 2 - centre.x, z + dz / 2 - centre.z) / FLOOR_M;
         const shade = shades[Math.floor(out * shades.length)];
         if (shade) trace(shade, [project([x, 0, z]), project([x + dx, 0, z + dz])]);
@@ -51,7 +54,9 @@ export function drawFloor(context, project, centre) {
 /** The ring that a person stands in. It lights up while they act. */
 export function drawRing(context, project, [x, , z], colour, lit) {
   const turn = (step) => (step * Math.PI) / 20;
-  const rim = Array.from({ length: 41 }, (_, n) => project([x + 0.45 * Math.cos(turn(n)), 0, z + 0.45 * Math.sin(turn(n))]));
+  const rim = Array.from({ length: 41 }, (_, n) =>
+    project([x + 0.45 * Math.cos(turn(n)), 0, z + 0.45 * Math.sin(turn(n))]),
+  );
   const path = trace(new Path2D(), rim);
   context.fillStyle = colour + (lit ? "2e" : "12");
   context.strokeStyle = colour + (lit ? "e0" : "55");
@@ -78,7 +83,12 @@ export function drawTrail(context, project, trail, colour) {
 /** `points` are a body's projected joints. Nearer limbs are drawn later. */
 export function drawFigure(context, points, colour) {
   context.fillStyle = `${colour}26`;
-  context.fill(trace(new Path2D(), TORSO.map((index) => points[index])));
+  context.fill(
+    trace(
+      new Path2D(),
+      TORSO.map((index) => points[index]),
+    ),
+  );
   const limbs = LIMBS.map((bones) => bones.filter(({ from, to }) => points[from] && points[to]))
     .filter((bones) => bones.length)
     .sort((one, other) => nearness(one, points) - nearness(other, points));

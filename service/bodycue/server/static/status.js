@@ -3,6 +3,11 @@
 import { $, element, sentence, setText } from "./dom.js";
 
 const STATES = { live: "Live", waiting: "Waiting", lost: "Lost" };
+const REMEDIES = {
+  kinect: ["Check its power and its USB 3 cable. This finds the cause:", "bodycue doctor"],
+  replay: ["Drop a recording here, or replay one without end:", "bodycue serve --source replay+loop:FILE"],
+  demo: [""],
+};
 
 export function showStatus(live) {
   const { sensor, connected } = live;
@@ -23,21 +28,37 @@ export function showStatus(live) {
 
 /** What stands between the viewer and a skeleton, as [title, advice, command]; null if nothing does. */
 export function liveNotice({ refusal, connected, sensor, name, room }) {
+  if (refusal?.status === 401) return null;
   if (refusal) return ["The service refuses this page", sentence(refusal.message)];
   if (connected === null) return ["Connecting…"];
   if (!connected) {
-    return ["Reconnecting to the service…", "This page carries on by itself when it is back. If it was stopped, start it:", "bodycue serve"];
+    return [
+      "Reconnecting to the service…",
+      "This page carries on by itself when it is back. If it was stopped, start it:",
+      "bodycue serve",
+    ];
   }
   if (!sensor) {
-    const advice = "Start this on the computer that has the Kinect, or drop a recording here.";
-    return [name ? `No sensor named ${name}` : "No sensor yet", advice, `bodycue send ${location.origin}`];
+    const title = name ? `No sensor named ${name}` : "No sensor yet";
+    return [
+      title,
+      "Drop a recording here, or run this where the Kinect is plugged in:",
+      `bodycue send ${location.origin}`,
+    ];
   }
   if (sensor.status !== "live") {
     const title = sensor.status === "lost" ? "The sensor was lost" : "Waiting for the sensor";
-    const advice = sensor.kind === "kinect" ? "Check its power and its USB 3 cable. This finds the cause:" : "Check the program that sends its frames.";
-    return [title, `${sentence(sensor.detail)}\n${advice}`.trim(), sensor.kind === "kinect" ? "bodycue doctor" : ""];
+    const [advice, command] = REMEDIES[sensor.kind] ?? ["Check the program that sends its frames."];
+    return [title, `${sentence(sensor.detail)}\n${advice}`.trim(), command];
   }
-  if (!room.people.size) return ["Nobody in view", "Stand 2 to 3 m from the sensor and face it, so that it sees you from head to foot."];
+  if (sensor.mirrored) {
+    return [
+      "This sensor is on another service",
+      "Its events are here. To see its skeletons, open that service's dashboard.",
+    ];
+  }
+  if (!room.people.size)
+    return ["Nobody in view", "Stand 2 to 3 m from the sensor and face it, so that it sees you from head to foot."];
   return null;
 }
 

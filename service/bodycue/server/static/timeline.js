@@ -56,7 +56,9 @@ function write(context, { label, colour }, { left, top, length, thickness }, lim
     const lines = forms.find((form) => form.every((line) => context.measureText(line).width <= room * SQUEEZE));
     if (!lines) continue;
     context.fillStyle = ink;
-    lines.forEach((line, index) => context.fillText(line, x, top + thickness / 2 + 7.5 - 6.5 * lines.length + 13 * index, room));
+    lines.forEach((line, index) =>
+      context.fillText(line, x, top + thickness / 2 + 7.5 - 6.5 * lines.length + 13 * index, room),
+    );
     return;
   }
 }

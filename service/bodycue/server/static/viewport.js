@@ -41,7 +41,13 @@ export class Viewport {
     const bodies = picture.bodies
       .map((body, index) => ({ ...body, joints: placed[index], spot: placed[index].find(Boolean) }))
       .filter((body) => body.spot);
-    if (this.#orbit.follow(bodies.map((body) => body.spot), elapsedS)) this.#redraw();
+    if (
+      this.#orbit.follow(
+        bodies.map((body) => body.spot),
+        elapsedS,
+      )
+    )
+      this.#redraw();
     const project = this.#orbit.projector(frame(width, height, aside));
     const figures = bodies
       .map((body) => ({ ...body, anchor: project(body.spot), points: body.joints.map((at) => at && project(at)) }))
@@ -52,7 +58,12 @@ export class Viewport {
     drawFloor(context, project, this.#orbit.centre);
     for (const { spot, colour, action } of figures) drawRing(context, project, spot, colour, action && !action.over);
     for (const { key, points, colour } of figures) {
-      drawTrail(context, project, this.#trails.get(key).map((step) => step.hands), colour);
+      drawTrail(
+        context,
+        project,
+        this.#trails.get(key).map((step) => step.hands),
+        colour,
+      );
       drawFigure(context, points, colour);
     }
     this.#captions.show(figures, project, width, height);
@@ -61,7 +72,10 @@ export class Viewport {
 
   #extendTrails(figures, time) {
     const recent = (step) => step.time < time && step.time > time - TRAIL_S;
-    const extended = ({ key, joints }) => [...(this.#trails.get(key) ?? []).filter(recent), { time, hands: handsOf(joints) }];
+    const extended = ({ key, joints }) => [
+      ...(this.#trails.get(key) ?? []).filter(recent),
+      { time, hands: handsOf(joints) },
+    ];
     this.#trails = new Map(figures.map((figure) => [figure.key, extended(figure)]));
   }
 }
