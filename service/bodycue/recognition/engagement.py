@@ -1,7 +1,7 @@
 """How engaged a person seems with an exhibit. This is a rule, not a measurement."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -23,6 +23,7 @@ WEIGHTS = {
     **dict.fromkeys((NONE, "drink", "cross_arms", "sit_down", "stand_up", "pick_up"), 0.0),
 }
 OTHER_WEIGHT = 0.3
+PLAIN_SCORE = 0.7
 
 WATCHING = 0.5
 LINGERING, LINGER_S = 0.3, 30.0
@@ -48,6 +49,14 @@ class EngagementRule:
         return self.weights.get(label, WEIGHTS.get(label, OTHER_WEIGHT))
 
 
+def action_of(seen: Observation, labels: Sequence[str], announced: Collection[str] | None) -> str:
+    """The open action or, failing that, one that is plain from the scores but is not among the `announced`."""
+    if announced is None or seen.label != NONE:
+        return seen.label
+    score, label = max(zip(seen.scores, labels, strict=False))
+    return label if score >= PLAIN_SCORE and label not in announced else NONE
+
+
 def stance(joints: Floats) -> tuple[Position, Position]:
     """The position of a (25, 3) body, and the level unit vector that its shoulders and hips face."""
     right, left, right_hip, left_hip, (x, y, z) = joints.take(_TORSO, 0).tolist()
@@ -69,17 +78,17 @@ class Engagement:
         self._attentive_s = 0.0
         self._spent: dict[Level, float] = {"low": 0.0, "medium": 0.0, "high": 0.0}
 
-    def update(self, seen: Observation, position: Position, facing: Position) -> bool:
-        """Take an observation and its `stance`. True if `level` changed."""
-        elapsed, self._time = seen.time - self._time, seen.time
-        target, reason = self._judge(self._rule.weight(seen.label), position, facing, elapsed)
+    def update(self, time: float, action: str, position: Position, facing: Position) -> bool:
+        """Take what the person is doing, and their `stance`. True if `level` changed."""
+        elapsed, self._time = time - self._time, time
+        target, reason = self._judge(self._rule.weight(action), position, facing, elapsed)
         self.score += (target - self.score) * -math.expm1(-elapsed / SMOOTHING_S)
         level = self._level_of(self.score)
         # Waiting until the score has arrived where it is heading skips the levels that it only passes through.
-        if level == self.level or level != self._level_of(target) or seen.time - self._level_since < HOLD_S:
+        if level == self.level or level != self._level_of(target) or time - self._level_since < HOLD_S:
             return False
-        self._spent[self.level] += seen.time - self._level_since
-        self.level, self.reason, self._level_since = level, reason, seen.time
+        self._spent[self.level] += time - self._level_since
+        self.level, self.reason, self._level_since = level, reason, time
         return True
 
     def seconds(self, duration: float) -> dict[Level, float]:

@@ -22,6 +22,9 @@ class Catalog:
         self.taught = self.library.taught
         self._only = settings.labels
         self._loading = asyncio.Lock()
+        if not self.labels():
+            known = ", ".join(self.known_labels())
+            raise InputError(f"--labels names no label that is known or taught; choose from {known}")
 
     def names(self) -> list[str]:
         return list(dict.fromkeys([*self._loaded, *shipped_models()]))

@@ -14,6 +14,7 @@ logger = logging.getLogger("bodycue")
 
 _BACKLOG = 1000
 _FLUSH_S = 0.2
+_CLIENTS_FAULT = ConnectionError, UnicodeDecodeError
 # A whole query goes, since `token` can be spelled in many ways there; so does the password in a URL.
 _SECRETS = re.compile(r"(?<=\S\?)[^\s\"]*=[^\s\"]*|(?<=://)[^\s/]+(?=@)")
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -30,6 +31,9 @@ class Console(logging.Handler):
         self._thread.start()
 
     def emit(self, record: logging.LogRecord) -> None:
+        # These are what a client that vanishes or sends garbage causes, and no fault of ours.
+        if record.exc_info and not record.name.startswith("bodycue") and isinstance(record.exc_info[1], _CLIENTS_FAULT):
+            return
         self.show(_SECRETS.sub("[redacted]", self.format(record)))
 
     def show(self, line: str) -> None:

@@ -1,6 +1,7 @@
 """The two ways in which frames reach a Sensor: from a capture thread, and over a socket."""
 
 import asyncio
+import math
 import time
 from collections.abc import Awaitable, Callable
 
@@ -58,7 +59,8 @@ class RemoteFeed:
             raise LimitError(f"the message is over {MAX_MESSAGE_BYTES // KB} KB; send one frame in each")
         frame = decode_frame(message)
         if sensor.is_new(frame):
-            self._silent_s = 0.0
+            # Waiting for a heavy model is no silence.
+            self._silent_s = -math.inf
             await sensor.feed(frame, arrived, "frames arrive over the network")
             self._silent_s = 0.0
 

@@ -25,10 +25,10 @@ MAX_GONE_SENSORS = 128
 MAX_CLOCKS = 1024
 
 # A short upload is read from memory on a thread. Any other goes through a file to a worker process.
-SHORT_UPLOAD_BYTES = 512 * KB
+SHORT_UPLOAD_BYTES = 1 * MB
 MAX_EXAMPLE_BYTES = 64 * MB
-MAX_UPLOADS = 64
-MAX_LARGE_UPLOADS = 4
+MAX_UPLOADS = 32
+MAX_LARGE_UPLOADS = 8
 WORKERS = 2
 # An upload is given up after a pause this long, or once it is this far behind the slowest allowed pace.
 UPLOAD_PATIENCE_S = 15.0

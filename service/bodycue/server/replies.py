@@ -98,7 +98,7 @@ def describe(success: type | str | None, *errors: int, status: int = 200, open: 
         return {"content": {JSON: {"schema": {"$ref": _REFERENCE.format(name=shape.__name__)}}}}
 
     codes = sorted({*errors, 403} if open else {*errors, 401, 403})
-    failures = {code: {"description": _ERRORS[code]} | content(Problem) for code in codes}
+    failures: dict[int | str, Any] = {code: {"description": _ERRORS[code]} | content(Problem) for code in codes}
     return {status: content(success) if success else {}, **failures}
 
 

@@ -5,14 +5,13 @@ import time
 from dataclasses import dataclass
 
 from bodycue.recognition import Recognizer
-from bodycue.recognition.engagement import EngagementRule
 from bodycue.recognition.events import LeaveReason
 from bodycue.recognition.recognizer import LONGEST_PAUSE_S
-from bodycue.server.announcer import Announcer, ScoreOutput
 from bodycue.server.catalog import Catalog
 from bodycue.server.hub import Hub
 from bodycue.server.messages import Health, Sample, SensorStatus
 from bodycue.server.metrics import Metrics
+from bodycue.server.narrator import Narrator, ScoreOutput
 from bodycue.server.settings import Settings
 from bodycue.skeleton import Frame
 
@@ -37,7 +36,7 @@ class Sensor:
         self._turn = asyncio.Lock()
         self._closed = False
         # From a first frame until the sensor is lost.
-        self._session: tuple[Recognizer, Announcer] | None = None
+        self._session: tuple[Recognizer, Narrator] | None = None
         self._taught = context.catalog.taught
         self._frame: Frame | None = None
 
@@ -51,7 +50,7 @@ class Sensor:
             if self._closed:
                 return
             context, scene = self._context, self.scene
-            recognizer, announcer = self._session or self._begin(frame, detail)
+            recognizer, narrator = self._session or self._begin(frame, detail)
             if self._taught is not context.catalog.taught:
                 self._taught = context.catalog.taught
                 recognizer.set_taught(self._taught)
@@ -59,12 +58,12 @@ class Sensor:
                 events = recognizer.feed((frame,))
             else:
                 events = await asyncio.to_thread(recognizer.feed, (frame,))
-            self._frame, scene.time = frame, announcer.offset + recognizer.time
+            self._frame, scene.time = frame, narrator.offset + recognizer.time
             scene.last_frame = frame.time, arrived
             if events:
-                announcer.announce(events, recognizer.labels)
+                narrator.tell(events, recognizer.labels)
             if takers := context.hub.takers("frames", scene.name):
-                context.hub.offer(announcer.skeletons(frame, recognizer.people), takers)
+                context.hub.offer(narrator.skeletons(frame, recognizer.people), takers)
             scene.frames += 1
             context.metrics.latency.observe(time.perf_counter() - arrived)
 
@@ -89,32 +88,31 @@ class Sensor:
         """The newest samples of each kind in `extras`."""
         if self._session is None or self._frame is None:
             return []
-        recognizer, announcer = self._session
-        samples = announcer.latest(extras, recognizer.labels)
+        recognizer, narrator = self._session
+        samples = narrator.latest(extras, recognizer.labels)
         # While a heavy model steps, the Recognizer's people belong to its thread.
         if "frames" in extras and not self._turn.locked():
-            samples.append(announcer.skeletons(self._frame, recognizer.people))
+            samples.append(narrator.skeletons(self._frame, recognizer.people))
         return samples
 
-    def _begin(self, frame: Frame, detail: str) -> tuple[Recognizer, Announcer]:
+    def _begin(self, frame: Frame, detail: str) -> tuple[Recognizer, Narrator]:
         context, scene, settings = self._context, self.scene, self._context.settings
         if scene.last_frame:
             # The outage lasted as long as the sensor's clock says or, if that began anew, as ours does.
             pause = frame.time - scene.last_frame[0]
             scene.time += pause if 0 < pause < LONGEST_PAUSE_S else time.perf_counter() - scene.last_frame[1]
         self._tell("live", detail)
-        rule = EngagementRule(settings.exhibits.get(scene.name, (0.0, 0.0, 0.0)), settings.weights)
         self._taught = context.catalog.taught
         self._session = (
             Recognizer(context.catalog.live, self._taught, settings.labels),
-            Announcer(context.hub, scene, scene.time, settings.zones.get(scene.name), rule, context.score_outputs),
+            Narrator(context.hub, scene, settings, context.score_outputs),
         )
         return self._session
 
     def _end(self, reason: LeaveReason) -> None:
         if self._session:
-            (recognizer, announcer), self._session = self._session, None
-            announcer.announce(recognizer.end_tracks(reason), recognizer.labels)
+            (recognizer, narrator), self._session = self._session, None
+            narrator.tell(recognizer.end_tracks(reason), recognizer.labels)
 
     def _tell(self, status: Health, detail: str) -> None:
         scene = self.scene

@@ -1,11 +1,13 @@
 """Takes in uploads within limits, and has them worked on away from the event loop."""
 
 import asyncio
+import gzip
 import io
 import pickle
 import subprocess
 import sys
 import tempfile
+import zlib
 from collections import Counter
 from collections.abc import AsyncIterator, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -21,9 +23,6 @@ from bodycue.server import limits, worker
 from bodycue.server.body import RawBody, open_body
 from bodycue.server.jobs import Job
 from bodycue.server.metrics import Metrics
-
-# A few gzipped bytes can hold any amount of work, so they never count as short.
-_GZIP = b"\x1f\x8b"
 
 
 class Uploads:
@@ -42,8 +41,7 @@ class Uploads:
         """Answer all that are under way with a 503."""
         self._aborted = True
         for deadline in self._deadlines:
-            if not deadline.expired():
-                deadline.reschedule(0)
+            self._move(deadline, 0)
 
     @asynccontextmanager
     async def process(self, request: Request, job: Job, limit: int) -> AsyncIterator[BinaryIO]:
@@ -74,7 +72,7 @@ class Uploads:
             result = _temporary_file(held)
             # Nobody is left to answer once the client has gone, so that ends the work too.
             watch = asyncio.ensure_future(request.receive())
-            watch.add_done_callback(lambda _: deadline in self._deadlines and self._move(deadline, 0))
+            watch.add_done_callback(lambda _: self._move(deadline, 0))
             held.callback(watch.cancel)
             async with self._workers:
                 await _run_worker(job, upload, result)
@@ -84,16 +82,19 @@ class Uploads:
         buffer, file = bytearray(), None
         async for piece in pieces:
             buffer += piece
-            if len(buffer) > limits.SHORT_UPLOAD_BYTES or (file is None and buffer.startswith(_GZIP)):
-                if file is None:
-                    held.enter_context(self._slot("large uploads", limits.MAX_LARGE_UPLOADS))
-                    file = _temporary_file(held)
+            if len(buffer) > limits.SHORT_UPLOAD_BYTES:
+                file = file or self._spool(held)
                 await asyncio.to_thread(file.write, buffer)
                 buffer = bytearray()
-        if file is None:
+        if file is None and not (buffer.startswith(b"\x1f\x8b") and await asyncio.to_thread(_unpacks_large, buffer)):
             return bytes(buffer)
+        file = file or self._spool(held)
         await asyncio.to_thread(file.write, buffer)
         return file
+
+    def _spool(self, held: AsyncExitStack) -> BinaryIO:
+        held.enter_context(self._slot("large uploads", limits.MAX_LARGE_UPLOADS))
+        return _temporary_file(held)
 
     async def _pieces(
         self, request: Request, body: RawBody, limit: int, deadline: asyncio.Timeout
@@ -112,7 +113,7 @@ class Uploads:
         body.finish()
 
     def _move(self, deadline: asyncio.Timeout, when: float | None) -> None:
-        if not deadline.expired():
+        if deadline in self._deadlines and not deadline.expired():
             deadline.reschedule(0 if self._aborted else when)
 
     @asynccontextmanager
@@ -145,6 +146,15 @@ class Uploads:
 def _check_size(size: int, limit: int) -> None:
     if size > limit:
         raise LimitError(f"the upload is over {limit // limits.MB:,} MB, which is the limit; split the recording")
+
+
+def _unpacks_large(upload: bytearray) -> bool:
+    """A few gzipped bytes can hold any amount of work."""
+    try:
+        with gzip.open(io.BytesIO(upload)) as unpacked:
+            return len(unpacked.read(limits.SHORT_UPLOAD_BYTES + 1)) > limits.SHORT_UPLOAD_BYTES
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        return False
 
 
 def _temporary_file(held: AsyncExitStack) -> BinaryIO:

@@ -25,7 +25,7 @@ from bodycue.sources import check_sensor_name
 logger = logging.getLogger(__name__)
 
 STATE_S = 1.0
-RETRY_S = 0.5
+RETRY_S = 1
 JOIN_S = 2.0
 _RUN, _PREVIOUS = "Bodycue-Run", "Bodycue-Previous"
 

@@ -12,8 +12,7 @@ from msgspec.structs import replace
 from bodycue.server.hub import Hub
 from bodycue.server.limits import MAX_SUBSCRIBERS
 from bodycue.server.messages import PROTOCOL, Hello, Message, encode
-from bodycue.server.replies import Poll as PollReply
-from bodycue.server.replies import describe, reply
+from bodycue.server.replies import Poll, describe, reply
 from bodycue.server.routes.shared import TheService
 from bodycue.server.subscriber import Filter, Subscriber
 
@@ -43,7 +42,7 @@ async def _wish(
 Wish = Annotated[_Wish, Depends(_wish)]
 
 
-@router.get("/v1/events", responses=describe(PollReply, 422))
+@router.get("/v1/events", responses=describe(Poll, 422))
 async def poll_events(service: TheService, wish: Wish) -> Response:
     """A snapshot, or the events since `after`, or a gap and a snapshot. `include` adds the newest samples."""
     hub, wanted = service.hub, wish.wanted
@@ -51,7 +50,7 @@ async def poll_events(service: TheService, wish: Wish) -> Response:
     for name, sensor in service.sensors.items():
         if wanted.extras and wanted.hears(name):
             events += sensor.latest(wanted.extras)
-    return reply(PollReply(hub.run, hub.seq, events))
+    return reply(Poll(hub.run, hub.seq, events))
 
 
 @router.websocket("/v1/events")

@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bodycue.arrays import Floats
 from bodycue.recognition import events as reports
-from bodycue.recognition.engagement import Engagement, EngagementRule, stance
-from bodycue.recognition.focus import Focus, Zone
+from bodycue.recognition.engagement import Engagement, EngagementRule, action_of, stance
+from bodycue.recognition.focus import Focus
 from bodycue.recognition.summary import Score
 from bodycue.server.hub import Hub
 from bodycue.server.messages import (
@@ -26,6 +27,7 @@ from bodycue.server.messages import (
     Vector,
 )
 from bodycue.server.scene import Scene
+from bodycue.server.settings import Settings
 from bodycue.skeleton import BONES, Frame
 
 UPDATES_A_SECOND = 5
@@ -42,26 +44,19 @@ class _Person:
     seen: reports.Observation | None = None
 
 
-class Announcer:
+class Narrator:
     """Lasts as long as its Recognizer, whose clock began at `offset` on the sensor's. Event loop only."""
 
-    def __init__(
-        self,
-        hub: Hub,
-        scene: Scene,
-        offset: float,
-        zone: Zone | None,
-        rule: EngagementRule,
-        score_outputs: Sequence[ScoreOutput] = (),
-    ) -> None:
-        self.offset = offset
+    def __init__(self, hub: Hub, scene: Scene, settings: Settings, score_outputs: Sequence[ScoreOutput]) -> None:
+        self.offset = scene.time
         self._hub, self._scene, self._sensor = hub, scene, scene.name
-        self._rule, self._score_outputs = rule, score_outputs
-        self._focus = Focus(zone)
+        self._announced, self._score_outputs = settings.labels, score_outputs
+        self._rule = EngagementRule(settings.exhibits.get(scene.name, EngagementRule.exhibit), settings.weights)
+        self._focus = Focus(settings.zones.get(scene.name))
         self._people: dict[int, _Person] = {}
         self._positions: dict[int, reports.Position] = {}
 
-    def announce(self, events: Sequence[reports.Event], labels: Sequence[str]) -> None:
+    def tell(self, events: Sequence[reports.Event], labels: Sequence[str]) -> None:
         """Publish what one frame caused. `labels` is the order of the scores."""
         for event in events:
             match event:
@@ -140,7 +135,7 @@ class Announcer:
         hub, person = self._hub, self._people[seen.person]
         position, facing = stance(seen.joints)
         person.seen, self._positions[seen.person] = seen, position
-        if person.engagement.update(seen, position, facing):
+        if person.engagement.update(seen.time, action_of(seen, labels, self._announced), position, facing):
             self._tell_engagement(person, self._clock(seen.time))
         takers = hub.takers("scores", self._sensor)
         if takers or self._score_outputs:
@@ -168,7 +163,7 @@ class Announcer:
         return PersonUpdate(self._sensor, self._clock(seen.time), person, Vector.of(position), Vector.of(facing))
 
 
-def _fill_lost(joints: Floats) -> np.ndarray:
+def _fill_lost(joints: Floats) -> NDArray[np.float64]:
     """(bodies, 25, 3) as doubles, each lost joint on its parent, so that it draws as nothing."""
     filled = joints.astype(np.float64)
     if np.isnan(filled).any():

@@ -1,0 +1,30 @@
+import socket
+
+import pytest
+from pythonosc.osc_message import OscMessage
+
+from server.wire import listener, mid_action, patient_service, send, sensor, settle
+from service import DEADLINE_S
+
+
+def test_events_and_scores_arrive_as_osc():
+    with socket.socket(type=socket.SOCK_DGRAM) as receiver:
+        receiver.bind(("127.0.0.1", 0))
+        receiver.settimeout(DEADLINE_S)
+        with patient_service("--osc-out", f"127.0.0.1:{receiver.getsockname()[1]}") as service:
+            with listener(service) as client, sensor(service, "cam") as camera:
+                send(camera, mid_action())
+                settle(camera)
+                start = client.until("action.start")
+            heard = {}
+            while "/bodycue/person/leave" not in heard:
+                message = OscMessage(receiver.recv(65536))
+                heard[message.address] = message.params
+    fields = [start[key] for key in ("sensor", "person", "label", "confidence", "id")]
+    assert heard["/bodycue/action/start"] == pytest.approx(
+        [*fields, 1, *start["position"].values(), start["time"], start["start"]]
+    )
+    assert heard["/bodycue/action/end"][-1] == "sensor_lost"
+    assert heard["/bodycue/engagement"][:2] == heard["/bodycue/focus"][:2] == fields[:2]
+    scores = heard["/bodycue/scores"]
+    assert dict(zip(scores[2::2], scores[3::2], strict=True))[start["label"]] > 0.5
