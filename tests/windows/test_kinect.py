@@ -1,6 +1,7 @@
 """The real pykinect2 and comtypes against the mock DLL, driven through `bodycue record`."""
 
 import json
+import shutil
 
 import numpy as np
 
@@ -88,6 +89,18 @@ def test_without_the_sdk_it_exits_with_the_remedy_and_leaves_no_file(windows):
     assert program.finish() == 1
     assert "Kinect for Windows SDK 2.0" in program.output()
     assert not (windows.folder / "out.jsonl").exists()
+
+
+def test_pykinect2_with_the_size_fix_from_github_works_too(windows):
+    installed = windows.root / "python/Lib/site-packages/pykinect2"
+    module = shutil.copytree(installed, windows.folder / "pykinect2") / "PyKinectV2.py"
+    published = "assert sizeof(tagSTATSTG) == 72"
+    fixed = "import numpy.distutils.system_info as sysinfo\nassert 80 == 64 + sysinfo.platform_bits / 4"
+    assert published in module.read_text()
+    module.write_text(module.read_text().replace(published, f"open('used', 'w').close()\n{fixed}"))
+    assert windows.bodycue("record", "out.jsonl", "--duration", 0.3).finish() == 0
+    assert (windows.folder / "used").exists()
+    assert len(frames_of(windows)[0]["bodies"]) == 2
 
 
 def test_the_mock_notices_a_leak_and_a_surplus_release(windows):

@@ -154,7 +154,7 @@ class BodyReader:
     def _driver_errors(self) -> Iterator[None]:
         try:
             yield
-        except self._sdk.COMError as error:
+        except self._sdk.comtypes.COMError as error:
             raise DriverError(error.hresult) from None
         except OSError as error:
             # How ctypes reports a failing plain function, and an access violation, which has no code.

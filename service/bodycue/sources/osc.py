@@ -39,7 +39,7 @@ class OscSource(Source):
             self._socket = socket.socket(socket.AF_INET6 if ":" in self.host else socket.AF_INET, socket.SOCK_DGRAM)
             self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, RECEIVE_BUFFER_BYTES)
             self._socket.bind((self.host, self.port))
-        except (OSError, TypeError) as error:
+        except (OSError, TypeError, ValueError) as error:
             raise BodycueError(
                 f"cannot listen for OSC on {self.host}:{self.port} ({error}); "
                 "give a UDP port that is free and an address of this machine"

@@ -91,4 +91,5 @@ def _rotation(towards: int, axis: int, degrees: Values) -> Values:
 
 
 def _apply(frame: Values, vector: ArrayLike) -> Values:
-    return (frame @ np.asarray(vector, float)[..., None])[..., 0]
+    turned: Values = (frame @ np.asarray(vector, float)[..., None])[..., 0]
+    return turned
