@@ -27,7 +27,7 @@ def test_a_stated_unit_settles_an_unusual_rate():
     assert detected.time == "microseconds"
 
 
-@pytest.mark.parametrize("day", ["", "2024-05-12 ", "2024-05-12T", "12/05/2024 "])
+@pytest.mark.parametrize("day", ["", "2024-05-12 ", "2024-05-12T", "12/05/2024 ", "12 May 2024 "])
 def test_times_of_day(day):
     stamps = [f"{day}14:{(59 + frame / 15) // 60:02.0f}:{(59 + frame / 15) % 60:06.3f}" for frame in range(40)]
     w.assert_same(w.read(w.named_table(JOINTS, stamps))[0], JOINTS, 15)
@@ -76,3 +76,24 @@ def test_milliseconds_in_a_jsonl_file_are_noticed():
     recording, detected = w.read(w.jsonl(JOINTS, TIMES * 1000))
     w.assert_same(recording, JOINTS)
     assert detected.time == "milliseconds"
+
+
+def test_a_first_column_is_a_clock_by_any_name():
+    w.assert_same(w.read(w.named_table(JOINTS, (TIMES * 2).tolist(), "czas"))[0], JOINTS, 15)
+
+
+def test_a_bad_stamp_is_named_and_a_blank_one_filled_in():
+    stamps = (TIMES * 2).tolist()
+    assert "line 4, column 1" in w.refusal(w.named_table(JOINTS, [*stamps[:2], "soon", *stamps[3:]]))
+    w.assert_same(w.read(w.named_table(JOINTS, [*stamps[:2], "", *stamps[3:]]))[0], JOINTS, 15)
+
+
+@pytest.mark.parametrize("stamps", [TIMES.tolist(), [f"10:00:{time:06.3f}" for time in TIMES]])
+def test_a_row_of_totals_is_no_frame(stamps):
+    content = w.named_table(np.concatenate([JOINTS, JOINTS.sum(0)[None]]), [*stamps, "Total"])
+    w.assert_same(w.read(content)[0], JOINTS)
+
+
+def test_a_count_of_joint_rows_is_no_clock():
+    points = JOINTS.reshape(-1, 3).tolist()
+    w.assert_same(w.read(w.table([row, w.NAMES[row % 25], *point] for row, point in enumerate(points)))[0], JOINTS)

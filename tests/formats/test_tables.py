@@ -44,7 +44,7 @@ def savings(draw):
         ]
         rows = [[*row, ""] for row in rows] if trailing else rows
         rows = [*rows[:5], [], [""] * len(rows[0]), *rows[5:], []] if blanks else rows
-        rows = [["Session 3", "12 May 2024"], [], *rows] if title else rows
+        rows = [["Session 3", "12 May 2024", *[""] * (len(rows[0]) - 2)], [], *rows] if title else rows
         content = b"\xef\xbb\xbf" * bom + w.table(rows, separator, end, mark)
         return gzip.compress(content, 1) if packed else content
 

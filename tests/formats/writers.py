@@ -171,7 +171,7 @@ def refusal(content, **options):
 
 
 def assert_same(recording, joints, fps=30, body=None, only=slice(None)):
-    times, found = recording.track(body or recording.ids[0])
+    times, found = recording.track(body or recording.bodies()[0])
     np.testing.assert_allclose(found[:, only], joints[:, only], atol=2e-5)
     np.testing.assert_allclose(times - times[0], np.arange(len(joints)) / fps, atol=2e-3)
 

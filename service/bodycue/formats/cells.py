@@ -71,13 +71,9 @@ def find_grid(lines: list[str]) -> Grid:
     """Judge by the first lines of a file."""
     filled = [line for line in lines if line.strip(" \t,;")]
     probe = filled[-12::3] + filled[len(filled) // 2 :][:3]
-    # A comma is the separator only if nothing else is, for it may be the decimal mark.
-    counts = {
-        separator: sum(_count_numbers(split(line, separator)) for line in probe) for separator in (";", "\t", "|", None)
-    }
-    separator = max(counts, key=lambda separator: counts[separator] * (1 if separator else 0.6))
-    if counts[separator] < 2 * len(probe):
-        separator = ","
+    counts = {mark: sum(_count_numbers(split(line, mark)) for line in probe) for mark in (";", "\t", "|", ",", None)}
+    # Runs of blanks also part the cells of a tab-separated file, but would lose its empty ones.
+    separator = max(counts, key=lambda mark: counts[mark] * (1 if mark else 0.6))
     rows = [split(line, separator) for line in probe]
     if not (widths := Counter(len(row) for row in rows if _count_numbers(row) >= 3)):
         raise InputError(NOT_A_TABLE)

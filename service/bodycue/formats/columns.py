@@ -50,7 +50,11 @@ class Columns:
             for column, values in others.items():
                 values.frombytes(self._values(column, rows[str(column)]).tobytes())
         table = np.asarray(coordinates).reshape(-1, len(self.coordinates))
-        return table, {column: np.asarray(values) for column, values in others.items()}
+        found = {column: np.asarray(values) for column, values in others.items()}
+        if len(table) > 1 and any(np.isnan(found[column][-1]) for column in self.clocks):  # a row of totals
+            self.bad_line = InputError("the last row has no time")
+            return table[:-1], {column: values[:-1] for column, values in found.items()}
+        return table, found
 
     def _values(self, column: int, cells: NDArray[Any]) -> Times:
         if column in self.numbers:
@@ -84,7 +88,7 @@ class Columns:
                 f"line {line_number} has {len(cells)} cells, and other lines {width}; {self._cure}"
             )
             return None
-        row: list[object] = [*cells[:width], ""][:width]
+        row: list[object] = [*cells[:width], *[""] * (len(cells) < width)]
         for column in self.coordinates + self.numbers:
             row[column] = number(cells[column] if column < len(cells) else "")
             if row[column] is None:

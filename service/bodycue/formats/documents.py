@@ -131,7 +131,7 @@ class _Reader:
             for place, body in enumerate(item["bodies"] or (), 1):
                 if body:
                     self._body(_lowered(body), place)
-        elif item.get("tracked", True):
+        elif item.get("tracked", True) and item.get("type") != "recording":
             self._frame(item)
             if not self._body(item, 1):
                 raise KeyError("joints")
@@ -155,14 +155,14 @@ class _Reader:
         states = None
         if isinstance(joints[0], dict) and "cameraX" in joints[0]:
             self._format = "kinectron"
-            states = [min(joint["trackingState"], 2) for joint in joints if "trackingState" in joint]
+            states = [min(int(joint["trackingState"]), 2) for joint in joints if "trackingState" in joint]
         elif "joint_positions" in body:
             self._format = "azure-json"
         flat = joints if isinstance(joints[0], float | int) else [value for joint in joints for value in _point(joint)]
-        hands = [body.get("lefthandstate"), body.get("righthandstate")]
+        hands = [int(body[key]) for key in ("lefthandstate", "righthandstate") if body.get(key) in range(5)]
         given = _first(body, _ID_KEYS)
         name = str(place if given is None else given)[:MAX_ID_LENGTH]
-        self._collector.body(name, flat, states, hands if all(hand in range(5) for hand in hands) else None)
+        self._collector.body(name, flat, states, hands if len(hands) == 2 else None)
         return True
 
     def _in_order(self, joints: Any) -> list[Any]:

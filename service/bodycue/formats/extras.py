@@ -42,10 +42,13 @@ def wanted_columns(grid: Grid, plan: Plan, rows: list[list[str]]) -> Columns:
         cells, words = [row[column] for row in rows], _words(name)
         values = [number(cell) for cell in cells]
         few = len(set(cells)) <= max(6, len(cells) // 2)
-        if _BODY.search(words) or (not words and few and any(value is None or value > 2**53 for value in values)):
+        if _BODY.search(words) or (
+            not words and few and sum(value is None or value > 2**53 for value in values) > len(values) / 2
+        ):
             columns.words += [column] * (few and clock_seconds(cells[0]) is None)
-        if column not in columns.words and (not words or _TIME.search(words) or _FRAME.search(words)):
-            if None not in values:
+        # A first column may be a clock by any name.
+        if column not in columns.words and (not words or column == 0 or _TIME.search(words) or _FRAME.search(words)):
+            if values.count(None) < len(values) / 2:
                 columns.numbers.append(column)
             elif clock_seconds(cells[0]) is not None:
                 columns.clocks.append(column)
@@ -66,7 +69,7 @@ def pick_clock(plan: Plan, columns: Columns, values: dict[int, Times]) -> tuple[
         step = np.median(np.abs(steps[steps != 0])) if steps.any() else np.inf
         counts = (steps == steps.round()).all() and step < 10 and not (is_time and rises < 0.1 * len(steps))
         unit = "seconds" if column in columns.clocks else FRAME_NUMBERS if counts else stated_unit(plan.extras[column])
-        choices.append(((steady, unit != FRAME_NUMBERS, rises), column, unit))
+        choices.append(((steady, unit != FRAME_NUMBERS, is_time, rises), column, unit))
     if not choices:
         return None, None
     _, column, unit = max(choices, key=lambda choice: choice[0])

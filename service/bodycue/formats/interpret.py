@@ -177,7 +177,7 @@ def _convert(take: Take, layout: Layout, metres: float, axes: str, times: Times)
         take.body_index[rows],
         take.ids,
         joints[rows],
-        None if axes else take.floors,
+        take.floors if not axes or (axes == "x,y,z" and layout == plain) else None,
         None if take.states is None else layout.states_to_kinect2(take.states[rows]),
         None if take.hands is None else take.hands[rows],
     )

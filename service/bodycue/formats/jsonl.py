@@ -145,7 +145,7 @@ def _check_version(line: str) -> None:
         version = msgspec.json.decode(line, type=dict[str, Any]).get("version", VERSION)
     except (msgspec.DecodeError, RecursionError) as error:
         raise InputError(f"the header is damaged: {error}") from None
-    if version != VERSION:
+    if version not in (VERSION, str(VERSION)):
         raise InputError(f"recording version {str(version)[:20]}, but this release reads {VERSION}; update bodycue")
 
 

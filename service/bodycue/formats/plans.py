@@ -55,7 +55,8 @@ def plan_table(grid: Grid, rows: list[list[str]], skipped: int, tracker: Layout 
     if named := max(filter(None, plans), key=lambda plan: len(plan.coordinates), default=None):
         return named
     values = np.array([[number(cell) for cell in row[:width]] for row in rows], np.float64)
-    header = headers[-1] if headers else [""] * width
+    # A title is no header, although a spreadsheet pads it to the same width.
+    header = next((row for row in headers[::-1] if sum(map(bool, map(str.strip, row))) > width / 2), [""] * width)
     if width < MIN_BODY_COLUMNS:
         return _narrow_plan(header, rows, values, skipped, tracker)
     plan = _counted_plan(values.astype(np.float32), tracker)
@@ -156,7 +157,7 @@ def _names_joints(column: int, rows: list[list[str]], steps: Times) -> bool:
 
 def _counted_plan(values: Floats, tracker: Layout | None) -> Plan:
     """Try each way to share the columns among joints, for the one that best makes a human who is the right way up."""
-    choices = []
+    choices: list[tuple[bool, bool, float, int, Plan]] = []
     for plan in _sharings(values.shape[1], [tracker.count] if tracker else list(JOINT_COUNTS)):
         sample = sample_poses(values[:, plan.coordinates].reshape(-1, plan.count, 3))
         known = np.nan_to_num(sample, posinf=0, neginf=0)

@@ -78,7 +78,7 @@ def _open(source: Path | bytes | BinaryIO, stack: ExitStack) -> io.BufferedReade
     if raw.seekable():
         check_count(raw.seek(0, io.SEEK_END), MAX_UPLOAD_BYTES, "bytes")
         raw.seek(0)
-    stream = io.BufferedReader(cast(io.RawIOBase, raw))
+    stream: io.BufferedReader = io.BufferedReader(cast(io.RawIOBase, raw))
     stack.callback(stream.detach)  # the caller's file stays open
     if stream.peek(2).startswith(b"\x1f\x8b"):
         return stack.enter_context(io.BufferedReader(cast(io.RawIOBase, gzip.GzipFile(fileobj=stream))))

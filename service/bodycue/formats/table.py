@@ -30,6 +30,10 @@ def read_table(blocks: Iterator[list[str]], tracker: Layout | None) -> Take:
     table, values = columns.read(chain(held, blocks))
     if not len(table):
         raise columns.bad_line or InputError(NOT_A_TABLE)
+    if len(plan.coordinates) == 3:  # a count of the rows would pass for a clock
+        values = {
+            column: cells for column, cells in values.items() if column == plan.joint or (np.diff(cells) != 1).any()
+        }
     if plan.joint is not None:
         places, names = place_joints(values.pop(plan.joint).astype(np.intp), list(columns.vocabulary))
         table, firsts = gather_bodies(table, places, list(values.values()))

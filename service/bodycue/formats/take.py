@@ -131,7 +131,7 @@ def group_rows(take: Take) -> None:
     seen: set[int] = set()
     began = np.nan
     for row, (stamp, body) in enumerate(zip(stamps.tolist(), take.body_index.tolist(), strict=True)):
-        if body in seen or not abs(stamp - began) <= tolerance:
+        if not seen or body in seen or abs(stamp - began) > tolerance:
             firsts[row], began = True, stamp
             seen.clear()
         seen.add(body)
