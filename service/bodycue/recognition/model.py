@@ -94,12 +94,12 @@ class WindowModel(Model):
         window, hop = self.info.window, self.info.hop
         scores = np.empty((*rows.shape[:2], len(self.info.labels)), np.float32)
         for memory, new_rows, new_scores in zip(memories, rows, scores, strict=True):
-            known = np.concatenate([memory.state, new_rows])
-            for index, stop in enumerate(range(len(memory.state) + 1, len(known) + 1)):
+            # As in training, a newcomer counts as having held their first pose until now.
+            known = np.concatenate([memory.state if memory.rows_seen else new_rows[:1].repeat(window, 0), new_rows])
+            for index in range(len(new_rows)):
                 memory.rows_seen += 1
-                # Less than half a window, stretched to the graph's length, is nothing that the model knows.
-                if memory.rows_seen % hop == 0 and 2 * stop >= window:
-                    memory.scores = self.score_clip(known[max(0, stop - window) : stop])
+                if memory.rows_seen % hop == 0:
+                    memory.scores = self.score_clip(known[index + 1 : index + 1 + window])
                 new_scores[index] = memory.scores
             memory.state = known[-window:]
         return scores

@@ -46,6 +46,7 @@ def evaluate(
         raise InputError("--model tests a model as it is; leave it out to train by a protocol, or give it alone")
     if not (model or kind or protocol):
         raise InputError("give --model M to test a model, or --kind KIND to train and test by a protocol")
+    degrees = [_degrees(item) for item in _items(turns)]
     with training_stack():
         from bodycue.formats import ReadOptions
         from bodycue.recognition import load_model
@@ -62,7 +63,7 @@ def evaluate(
         from bodycue_training.protocols import Evaluation, Recipe, markdown, write_report
 
     recipe = Recipe((kind or Kind.stream).value, seed, effort, load_model(base).path if base else None, augment)
-    evaluation = Evaluation(recipe, protocol, _items(rows), [*map(_degrees, _items(turns))], jobs, progress=True)
+    evaluation = Evaluation(recipe, protocol, _items(rows), degrees, jobs, progress=True)
     results = evaluation.run(*_read(data, options), out)
     typer.echo(markdown(results))
     summary, table, *_ = write_report(results, out)

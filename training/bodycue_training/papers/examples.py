@@ -24,7 +24,7 @@ class Examples(ABC):
 
     @property
     def clips(self) -> int:
-        return round(self._cumulative_shares[-1])
+        return round(float(self._cumulative_shares[-1]))
 
     def draw(self, rng: np.random.Generator, count: int) -> tuple[Floats, Ints]:
         """Random rows (count, length, width), and the place of each one's label."""
@@ -65,7 +65,7 @@ class ClipExamples(Examples):
 
     def _example(self, rng: np.random.Generator, index: int) -> tuple[Floats, str]:
         track = self.tracks[index]
-        joints = turn(track.joints, self._turns[rng.integers(len(self._turns))])
+        joints = turn(track.joints, self._turns[int(rng.integers(len(self._turns)))])
         if self._augment:
             first, last = (rng.random(2) * MOST_TRIMMED * len(joints)).astype(int)
             joints = vary(rng, joints[first : len(joints) - last])

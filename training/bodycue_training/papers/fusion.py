@@ -17,7 +17,7 @@ from bodycue_training.papers.branches import Branches, JoinedFeatures
 from bodycue_training.papers.examples import ClipExamples, Examples
 from bodycue_training.papers.fitting import Schedule, describe, export_scores, fit_network, probe
 from bodycue_training.papers.images import FRAMES, TRANSFORMS, ActivityImages
-from bodycue_training.papers.quantize import quantize_cnns
+from bodycue_training.papers.quantize import WideFeatures, quantize_cnns
 from bodycue_training.papers.svm import SvmScores, fit_svm
 from bodycue_training.papers.tracks import load_tracks
 from bodycue_training.papers.windows import WindowExamples
@@ -25,7 +25,7 @@ from bodycue_training.run import Run, mixed_precision
 
 TURNS = (0, -45, 45, -90, 90)
 CLIP_SCHEDULE = Schedule(passes=25, least_steps=100, batch=8, rate=1e-3, weight_decay=0.05)
-LIVE_SCHEDULE = Schedule(passes=60, least_steps=500, batch=16, rate=1e-3, weight_decay=0.05)
+LIVE_SCHEDULE = Schedule(passes=40, least_steps=500, batch=16, rate=1e-3, weight_decay=0.05)
 LIVE_SVM_EXAMPLES = 8000
 #: The models that `fit_fusion` can write beside the fused one: each transform alone, and the fusion before quantising.
 PARTS = (*TRANSFORMS, "fp32")
@@ -57,10 +57,11 @@ def fit_fusion(
     branches = Branches(ActivityImages(typical), len(examples.labels))
     fit_network(branches, examples, LIVE_SCHEDULE if live else CLIP_SCHEDULE, run, "fusion")
     joined = JoinedFeatures(branches)
-    graph = export_fusion(joined, fit_classifier(joined, examples, run), typical[:16])
+    pipeline = fit_classifier(joined, examples, run)
+    graph = export_fusion(WideFeatures(branches.cpu()), pipeline, typical[:16])
     info = describe("fusion", examples, samples, counted)
     if parts:
-        save_model(graph, info, parts / "fp32.onnx")
+        save_model(export_fusion(joined, pipeline, typical[:4]), info, parts / "fp32.onnx")
         for transform in TRANSFORMS:
             save_model(export_scores(branches.alone(transform), typical[:4]), info, parts / f"{transform}.onnx")
     save_model(quantize_cnns(graph, typical[:64].numpy()), info, out)
@@ -75,7 +76,7 @@ def fit_classifier(joined: JoinedFeatures, examples: Examples, run: Run) -> Pipe
     return fit_svm(np.concatenate(features), np.concatenate(labels))
 
 
-def export_fusion(joined: JoinedFeatures, pipeline: Pipeline, rows: Tensor) -> onnx.ModelProto:
+def export_fusion(joined: nn.Module, pipeline: Pipeline, rows: Tensor) -> onnx.ModelProto:
     """One graph from signal images to scores, checked on `rows` against torch and scikit-learn."""
     scores = SvmScores(pipeline)
     graph = export_scores(nn.Sequential(joined, scores), rows)

@@ -1,13 +1,38 @@
 """Storing and running the CNNs in eight bits."""
 
+import copy
 import logging
 import tempfile
 from pathlib import Path
 
 import onnx
+import torch
 from onnxruntime.quantization import CalibrationDataReader, QuantType, quantize_static
+from torch import Tensor, nn
 
 from bodycue.arrays import Floats
+from bodycue_training.papers.branches import Branches
+
+
+class WideFeatures(nn.Module):
+    """The same numbers as `JoinedFeatures`, from CNNs that each take four channels and ignore three.
+
+    ONNX Runtime's fast eight-bit convolution needs channels in fours: with one, the first layer takes twice as long.
+    """
+
+    def __init__(self, branches: Branches) -> None:
+        super().__init__()
+        self.images, self.each = branches.images, nn.ModuleList()
+        for branch in branches.each:
+            wide = copy.deepcopy(branch.cnn)
+            first = wide.get_submodule("0")
+            first.weight = nn.Parameter(first.get_parameter("weight") * torch.eye(4)[branch.image, :, None, None])
+            self.each.append(wide)
+
+    def forward(self, rows: Tensor) -> Tensor:
+        images = self.images(rows)
+        channels = torch.cat([images, images[:, :1]], 1)
+        return torch.cat([cnn(channels) for cnn in self.each], 1)
 
 
 class _Calibration(CalibrationDataReader):  # type: ignore[misc]
@@ -19,9 +44,7 @@ class _Calibration(CalibrationDataReader):  # type: ignore[misc]
 
 
 def quantize_cnns(graph: onnx.ModelProto, typical: Floats) -> onnx.ModelProto:
-    """Fix the CNNs' ranges on the rows `typical`, so that no input changes how another is rounded."""
-    # The last ReLU is left out, so that the features are not rounded.
-    nodes = [node for node in graph.graph.node if "/cnn/" in node.name]
+    """Fix the ranges of the CNNs of `WideFeatures` on the rows `typical`, not anew for each input."""
     logging.getLogger().addFilter(_not_advice)
     try:
         with tempfile.TemporaryDirectory() as folder:
@@ -32,7 +55,7 @@ def quantize_cnns(graph: onnx.ModelProto, typical: Floats) -> onnx.ModelProto:
                 quantized,
                 _Calibration(typical),
                 op_types_to_quantize=["Conv", "Relu", "MaxPool", "Gemm"],
-                nodes_to_quantize=[node.name for node in nodes],
+                nodes_to_quantize=[node.name for node in graph.graph.node if "/each." in node.name],
                 per_channel=True,
                 # Seven-bit weights cannot overflow the 16-bit sums of processors without VNNI.
                 reduce_range=True,

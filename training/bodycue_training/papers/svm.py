@@ -59,17 +59,19 @@ class SvmScores(nn.Module):
             "intercepts": intercepts,
             "signs": np.sign(np.arange(count) - np.arange(count)[:, None]),
         }
+        # Large coefficients of both signs cancel, which 32 bits cannot follow.
         for name, array in arrays.items():
-            self.register_buffer(name, torch.tensor(array, dtype=torch.float32))
+            self.register_buffer(name, torch.tensor(array, dtype=torch.float64))
 
     def margins(self, features: Tensor) -> Tensor:
         """(batch, label, rival): positive where the label wins their one-against-one decision."""
-        points = features @ self.projection + self.shift
+        points = features.double() @ self.projection + self.shift
         squares = points.square().sum(1, keepdim=True) - 2 * points @ self.support + self.support_squares
-        kernels, coefficients = (-GAMMA * squares).exp().split(self.sizes, 1), self.coefficients.split(self.sizes)
+        kernels = torch.split((-GAMMA * squares).exp(), self.sizes, 1)
+        coefficients = torch.split(self.coefficients, self.sizes)
         halves = torch.stack([kernel @ each for kernel, each in zip(kernels, coefficients, strict=True)], 1)
         halves = halves + self.intercepts
-        return (halves + halves.transpose(1, 2)) * self.signs
+        return ((halves + halves.transpose(1, 2)) * self.signs).float()
 
     def forward(self, features: Tensor) -> Tensor:
         margins = self.margins(features)

@@ -52,7 +52,8 @@ class Progress:
         """
         padded = np.pad(self.done, span, constant_values=(0, 1))
         held: Floats = padded[span:] - padded[:-span]
-        return held / held.max()
+        held /= held.max()
+        return held
 
 
 class WindowExamples(Examples):

@@ -8,7 +8,7 @@ from functools import partial
 from rich.console import Console
 from rich.progress import track
 
-from bodycue.skeleton import Recording
+from bodycue.errors import InputError
 from bodycue_training.datasets import Sample, cut_clips
 from bodycue_training.labelled import IGNORED
 
@@ -31,20 +31,21 @@ class Clip:
         return self.sample.name.rpartition("#")[0] or self.sample.name
 
 
-def read_clips(samples: Sequence[Sample], progress: bool = False) -> list[Clip]:
-    """Read every clip once, so that a bad file stops a run before it trains. Clips with nobody in them are left out."""
+def read_clips(samples: Sequence[Sample], progress: bool = False) -> tuple[list[Clip], list[str]]:
+    """Read every clip once. Gives the usable ones, and what is wrong with each of the others: large sets have some."""
     labelled = [sample for sample in cut_clips(samples) if sample.label != IGNORED]
-    clips, total = [], 0
+    clips, problems, total = [], [], 0
     for sample in track(labelled, "reading", console=Console(stderr=True), transient=True, disable=not progress):
-        recording = sample.load()
+        try:
+            recording = sample.load()
+        except InputError as error:
+            problems.append(f"{sample.name}: {error}")
+            continue
         if not len(recording.joints):
+            problems.append(f"{sample.name}: nobody is in it")
             continue
         digest = hashlib.sha256(recording.joints.tobytes() + recording.times.tobytes()).hexdigest()[:24]
         total += recording.joints.nbytes
-        kept = replace(sample, load=partial(_itself, recording)) if total <= KEPT_BYTES else sample
+        kept = replace(sample, load=partial(replace, recording)) if total <= KEPT_BYTES else sample
         clips.append(Clip(kept, str(sample.label), digest, recording.joints.nbytes))
-    return clips
-
-
-def _itself(recording: Recording) -> Recording:
-    return recording
+    return clips, problems

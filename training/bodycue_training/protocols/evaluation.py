@@ -32,15 +32,16 @@ class Evaluation:
         """Models and predictions are kept in `out`/folds, where a later run finds them."""
         recipe, source = self.recipe, samples[0].source
         protocol, pretrained_on = find_protocol(self.protocol, source), recipe.pretrained_on(source)
-        clips = read_clips(samples, self.progress)
+        clips, left_out = read_clips(samples, self.progress)
         if len({clip.label for clip in clips}) < 2:
-            raise InputError("a protocol needs clips of at least two labels with somebody in them")
+            raise InputError("; ".join(["a protocol needs usable clips of at least two labels", *left_out[:1]]))
         folds = self._chosen(list(protocol.split(clips, data_folder)))
         variants = [Variant(), *map(Variant, recipe.parts), *(Variant(degrees=turn) for turn in self.turns if turn)]
         predictions = run_folds(folds, recipe, variants, out / "folds", self.jobs, self.progress)
         done = list(zip(folds, predictions, strict=True))
         return Results(
-            notes=notes_on(source, folds),
+            notes=notes_on(source, folds, left_out),
+            left_out=left_out,
             data=source,
             protocol=protocol.name,
             kind=recipe.kind,

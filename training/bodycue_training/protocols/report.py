@@ -16,7 +16,7 @@ from bodycue_training.protocols.splits import Fold, have_people
 _PAPERS = {"pku-mmd": "Vernikos et al.", "ntu-rgbd": "Vernikos et al."}
 
 
-def notes_on(source: str, folds: Sequence[Fold]) -> list[str]:
+def notes_on(source: str, folds: Sequence[Fold], left_out: Sequence[str]) -> list[str]:
     """What a reader must know before the figures."""
     notes = []
     clips = [clip for fold in folds for clip in (*fold.train, *fold.test)]
@@ -32,6 +32,8 @@ def notes_on(source: str, folds: Sequence[Fold]) -> list[str]:
         notes.append("UTKinect is split by person, which is harder than leaving out one sequence.")
     if leaked := sum(fold.leaked for fold in folds):
         notes.append(f"{leaked} test clips are left out, because they are exact copies of training clips.")
+    if left_out:
+        notes.append(f"Unusable clips are left out, {len(left_out)} in all, such as {left_out[0]}.")
     if untaught := {label for fold in folds for label in _untaught(fold)}:
         notes.append(f"Some folds have no training clip of {', '.join(sorted(untaught))}, and so get those wrong.")
     return notes

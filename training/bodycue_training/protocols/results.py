@@ -61,6 +61,7 @@ class Results(msgspec.Struct, kw_only=True):
     augmented: bool
     pretrained_on: tuple[str, ...]
     rows: list[RowResult]
+    left_out: list[str]
 
 
 def _percent(fraction: float) -> float:

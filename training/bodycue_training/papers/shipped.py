@@ -1,0 +1,77 @@
+"""The recipe of the shipped `transformer` and `fusion`, and the figures on their cards.
+
+python -m bodycue_training.papers.shipped transformer DATA transformer.onnx [--hold-out 1,2]
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from pathlib import Path
+from statistics import mean
+from typing import Annotated
+
+import numpy as np
+import typer
+
+from bodycue.recognition import Model, Recognizer, load_model
+from bodycue.skeleton import Joint, Recording
+from bodycue_training.assess import assess
+from bodycue_training.datasets import Sample, load_dataset
+from bodycue_training.measures import GRACE_S, announcements, predictions
+from bodycue_training.papers import fit_fusion, fit_transformer
+from bodycue_training.run import Run
+
+COUNTED = """bend catch_cap draw_tick draw_x forward_kick high_throw side_kick sit_down stand_up take_umbrella
+    toss_paper""".split()  # noqa: SIM905
+# Someone stands idle if, between two labelled actions, they stay this many metres from one place for this long.
+IDLE_METRES, IDLE_S = 0.15, 3.0
+
+
+def idle_people(samples: Sequence[Sample]) -> Iterator[Recording]:
+    """Stretches of continuous recordings in which one person stands idle."""
+    for sample in samples:
+        recording = sample.load()
+        for before, after in pairwise(sample.spans):
+            if after.start - before.end < IDLE_S + 2 * GRACE_S:
+                continue
+            gap = recording.between(before.end + GRACE_S, after.start - GRACE_S)
+            for body in gap.bodies():
+                times, joints = gap.track(body)
+                if np.ptp(times) >= IDLE_S and np.ptp(joints[:, Joint.SpineBase], axis=0).max() <= IDLE_METRES:
+                    yield gap.only(body)
+
+
+def idle_report(model: Model, samples: Sequence[Sample]) -> str:
+    stretches = list(idle_people(samples))
+    events = sum(len(announcements(Recognizer(model), stretch)) for stretch in stretches)
+    return f"{events} events in {sum(stretch.duration for stretch in stretches) / 60:.1f} minutes of standing idle."
+
+
+def main(
+    kind: Annotated[str, typer.Argument(help="transformer or fusion")],
+    data: Annotated[Path, typer.Argument(help="The folder that holds kard, and pku-mmd for --hold-out.")],
+    out: Path,
+    hold_out: Annotated[str, typer.Option(metavar="1,2", help="Leave these people out, and measure on them.")] = "",
+) -> None:
+    """Train on KARD."""
+    if kind not in ("transformer", "fusion"):
+        raise typer.BadParameter("the kind is transformer or fusion")
+    samples = load_dataset("kard", data / "kard")
+    held = [sample for sample in samples if sample.subject in hold_out.split(",")]
+    fitting = [sample for sample in samples if sample not in held]
+    work = out.with_suffix(".run") / f"{kind}-without-{hold_out or 'nobody'}"
+    run = Run(checkpoints=work, progress=True)
+    if kind == "transformer":
+        fit_transformer(fitting, out, run, live=True, counted=COUNTED)
+    else:
+        fit_fusion(fitting, out, run, live=True, counted=COUNTED, parts=work if held else None)
+    if held:
+        model = load_model(out)
+        typer.echo(assess(model, held, work))
+        typer.echo(idle_report(model, load_dataset("pku-mmd", data / "pku-mmd")))
+        if kind == "fusion":
+            pairs = zip(predictions(model, held), predictions(load_model(work / "fp32.onnx"), held), strict=True)
+            typer.echo(f"Same label as fp32: {mean(ours == theirs for ours, theirs in pairs):.1%}.")
+
+
+if __name__ == "__main__":
+    typer.run(main)
