@@ -97,3 +97,8 @@ def test_a_row_of_totals_is_no_frame(stamps):
 def test_a_count_of_joint_rows_is_no_clock():
     points = JOINTS.reshape(-1, 3).tolist()
     w.assert_same(w.read(w.table([row, w.NAMES[row % 25], *point] for row, point in enumerate(points)))[0], JOINTS)
+
+
+def test_stamps_with_thousands_marks():
+    stamps = [f'"{10**9 + frame * 666_667:,}"' for frame in range(40)]
+    w.assert_same(w.read(w.named_table(JOINTS, stamps))[0], JOINTS, 15)

@@ -17,6 +17,8 @@ DECIMAL_COMMAS = "if commas are also the decimal mark, export it again with deci
 MAX_TITLE_LINES = 200
 
 _LOST = re.compile(r"(?i)|-|#?n/?a|null|none|-?∞|-?1\.#\w+|-?nan\(\w+\)")
+# Two or more thousands marks, as a spreadsheet puts into timestamps, cannot be a decimal mark.
+_GROUPED = re.compile(r"\d{1,3}([,.\s])\d{3}(\1\d{3})+")
 _CLOCK = re.compile(r"(?:(\d{4})[-/](\d\d?)[-/](\d\d?))?.*?(\d\d?):(\d\d):(\d\d)(?:[.,:](\d+))?")
 
 
@@ -25,7 +27,9 @@ def number(cell: str) -> float | None:
     try:
         return float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
     except ValueError:
-        return math.nan if _LOST.fullmatch(cell.strip()) else None
+        if _GROUPED.fullmatch(cell := cell.strip()):
+            return float(re.sub(r"\D", "", cell))
+        return math.nan if _LOST.fullmatch(cell) else None
 
 
 def clock_seconds(cell: str) -> float | None:

@@ -8,7 +8,7 @@ from bodycue.arrays import Floats, Ints, Times
 from bodycue.formats.cells import Grid, clock_seconds, number
 from bodycue.formats.clock import FRAME_NUMBERS
 from bodycue.formats.columns import Columns
-from bodycue.formats.plans import Plan
+from bodycue.formats.plans import MAX_EXTRAS, Plan
 
 SENSOR_ID_DIGITS = 17
 
@@ -39,6 +39,8 @@ def wanted_columns(grid: Grid, plan: Plan, rows: list[list[str]]) -> Columns:
     """The plan's columns, and those extras that have no name or that of a time, frame or body."""
     columns = Columns(grid, plan.coordinates, [], [], [] if plan.joint is None else [plan.joint])
     for column, name in plan.extras.items():
+        if len(columns.numbers + columns.clocks + columns.words) > MAX_EXTRAS:
+            break
         cells, words = [row[column] for row in rows], _words(name)
         values = [number(cell) for cell in cells]
         few = len(set(cells)) <= max(6, len(cells) // 2)
