@@ -133,7 +133,9 @@ def test_samples_come_only_on_request(shared, name):
     assert {each["label"] for each in client.of("scores")[-1]["scores"]} == {"none", *client.hello["labels"]}
 
 
-@pytest.mark.parametrize("query", ["include=everything", "after=-1", "after=soon", "sensor=Not+A+Name"])
+@pytest.mark.parametrize(
+    "query", ["include=everything", "after=-1", "after=soon", "after=1&after=2", "sensor=Not+A+Name"]
+)
 def test_bad_parameters_are_refused_with_a_reason(shared, query):
     with pytest.raises(InvalidStatus) as refusal, listener(shared, query):
         pass

@@ -78,6 +78,8 @@ def test_a_client_of_either_service_hears_the_whole_venue_once(pair):
     assert story(first, "hall") == story(second, "hall")
     assert story(first, "shop") == story(second, "shop")
     assert len(second.of("action.start")) >= 9
+    listed = http.get(f"{two.url}/v1/sensors").json()["sensors"]
+    assert {each["name"]: each["mirrored"] for each in listed} == {"hall": True, "shop": False}
 
 
 def test_a_restart_of_nats_loses_nothing_and_stops_no_local_event(pair, nats):

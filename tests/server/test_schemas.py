@@ -75,3 +75,8 @@ def test_replies_are_as_openapi_describes_them(shared, name):
                 schema = operation["responses"][str(reply.status_code)]["content"][kind]["schema"]
                 body = reply.json() if kind == "application/json" else reply.text
                 jsonschema.Draft202012Validator(schema | {"components": document["components"]}).validate(body)
+
+
+def test_a_wrong_method_is_told_the_right_ones(shared):
+    reply = http.put(f"{shared.url}/v1/actions/salute/examples/0")
+    assert (reply.status_code, reply.headers["allow"]) == (405, "DELETE, GET")

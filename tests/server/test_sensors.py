@@ -132,6 +132,13 @@ def test_the_demo_is_called_synthetic_and_has_metrics():
         assert "bodycue_frames_dropped_total" in http.get(f"{service.url}/metrics").text
 
 
+def test_a_remote_sensor_is_synthetic_once_it_shows_the_performer(shared, name):
+    with listener(shared, f"sensor={name}") as client:
+        play(shared, name, standing(0.1, real=(0, 2)) + shifted(performance()[:5], 1))
+        client.until_lost()
+    assert [event["synthetic"] for event in client.of("sensor.status")] == [False, False, True, True]
+
+
 def test_a_heavy_model_runs_live_and_refuses_to_be_taught(need, name):
     need("transformer" in shipped_models(), "the transformer model is not installed")
     frames = performance("wave", "clap")

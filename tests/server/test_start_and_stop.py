@@ -12,7 +12,7 @@ from bodycue.cli.main import build_app
 from bodycue.cli.service_options import ServiceOptions
 from bodycue.errors import InputError
 from server.wire import check_promises, http, listener, mid_action, patient_service, play, send, sensor, settle
-from service import DEADLINE_S, Service
+from service import DEADLINE_S, Service, running_service
 
 BODYCUE = sys.executable, "-m", "bodycue"
 
@@ -113,6 +113,14 @@ def test_a_signal_ends_open_actions_and_tells_the_clients(stop):
         assert "Traceback" not in service.output()
         assert client.of("action.start")[0]["label"] not in service.output()
     check_promises(client.events)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+def test_a_thread_that_never_ends_does_not_hold_up_the_exit():
+    code = "import threading as t, bodycue.cli.main as cli; t.Thread(target=t.Event().wait).start(); cli.main()"
+    with running_service(program=("-c", code)) as service:
+        assert http.get(f"{service.url}/healthz").status_code == 200
+        assert service.stop() == 0
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="shrinks a pipe")

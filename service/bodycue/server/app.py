@@ -9,6 +9,7 @@ from fastapi.exceptions import RequestValidationError, WebSocketRequestValidatio
 from fastapi.openapi.utils import get_openapi
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
+from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from bodycue.errors import BodycueError, InputError, LimitError, NotFoundError
@@ -17,6 +18,7 @@ from bodycue.server.replies import Problem, components, reply
 from bodycue.server.routes import actions, dashboard, events, frames, recordings, status
 from bodycue.server.service import Service
 
+_GROUPS = frames, events, recordings, status, actions, dashboard
 _DESCRIPTION = """\
 Real-time action recognition for the Kinect v2. Times are seconds, lengths metres, and axes the sensor's.
 
@@ -35,7 +37,7 @@ def build_app(service: Service, token: str | None) -> ASGIApp:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.service = service
-    for group in frames, events, recordings, status, actions, dashboard:
+    for group in _GROUPS:
         app.include_router(group.router)
     for kind in BodycueError, OSError, HTTPException, RequestValidationError, WebSocketRequestValidationError:
         app.add_exception_handler(kind, _answer)
@@ -48,6 +50,9 @@ async def _answer(connection: HTTPConnection, error: Exception) -> Response:
     match error:
         case HTTPException(status_code=404):
             return reply(Problem("there is no such route; /openapi.json lists them"), 404)
+        case HTTPException(status_code=405):
+            allowed = _methods(connection.scope["path"])
+            return reply(Problem(f"this route takes only {allowed}"), 405, {"Allow": allowed})
         case HTTPException():
             return reply(Problem(error.detail), error.status_code, error.headers)
         case RequestValidationError() | WebSocketRequestValidationError():
@@ -61,6 +66,12 @@ async def _answer(connection: HTTPConnection, error: Exception) -> Response:
         case OSError():
             return reply(Problem(f"the service cannot use its data folder ({error.strerror}); check --data-dir"), 503)
     return reply(Problem(str(error)), 503)
+
+
+def _methods(path: str) -> str:
+    """Starlette would name only those of the first route that matches."""
+    routes = [route for group in _GROUPS for route in group.router.routes if isinstance(route, Route)]
+    return ", ".join(sorted(name for route in routes if route.path_regex.match(path) for name in route.methods or ()))
 
 
 def _describe(app: FastAPI) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import asyncio
 
 from bodycue.errors import InputError, NotFoundError
 from bodycue.recognition import ActionLibrary, Model, load_model, shipped_models
-from bodycue.recognition.model_info import NONE
+from bodycue.recognition.model_info import NONE, ModelInfo
 from bodycue.server.settings import Settings
 
 
@@ -16,6 +16,7 @@ class Catalog:
         for model in map(load_model, settings.models):
             if self._loaded.setdefault(model.name, model).path != model.path:
                 raise InputError(f"--model: two models are called {model.name!r}; rename one of the files")
+        self._infos = {name: model.info for name, model in self._loaded.items()}
         self.live = next(iter(self._loaded.values()))
         self.library = ActionLibrary(settings.data_dir, self.live)
         #: The library's actions as subscribers last heard of them. Sensors pick up a new value by its identity.
@@ -36,6 +37,13 @@ class Catalog:
     def labels(self) -> list[str]:
         """What can be announced."""
         return [label for label in self.known_labels() if self._only is None or label in self._only]
+
+    async def info(self, name: str) -> ModelInfo:
+        """Of one of `names`. Listing a model does not keep it in memory."""
+        async with self._loading:
+            if name not in self._infos:
+                self._infos[name] = await asyncio.to_thread(lambda: load_model(name).info)
+        return self._infos[name]
 
     async def model(self, name: str | None) -> Model:
         """The live model by default. A name from a request is never taken for a path."""

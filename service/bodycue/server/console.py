@@ -59,6 +59,8 @@ def open_console() -> Iterator[Console]:
     console, root = Console(), logging.getLogger()
     root.addHandler(console)
     logger.setLevel(logging.INFO)
+    # It warns of each damaged form, of which the client is told.
+    logging.getLogger("python_multipart").setLevel(logging.ERROR)
     try:
         yield console
     finally:

@@ -3,7 +3,7 @@
 import secrets
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count, islice
 
@@ -50,11 +50,12 @@ class Hub:
         """An id for a person or an action that no run of any service gives again."""
         return f"{prefix}{next(self._numbers)}-{self.run}"
 
-    def open_scene(self, name: str) -> Scene:
+    def open_scene(self, name: str, mirrored: bool = False) -> Scene:
         """The scene of a sensor that the caller feeds until `close_scene`."""
         self._gone.pop(name, None)
         if name not in self.scenes:
             self.scenes[name] = Scene(name, self._clocks.pop(name, 0.0))
+        self.scenes[name].mirrored = mirrored
         return self.scenes[name]
 
     def close_scene(self, name: str) -> None:
@@ -125,7 +126,7 @@ class Hub:
         if (run and run != self.run) or (after is not None and after > self.seq):
             return False, self.bridge(wanted, None)
         if after is None:
-            return False, [*self._snapshot(wanted)]
+            return False, [*self._snapshot(wanted, self.scenes.keys() - self._gone.keys())]
         if (missed := self.since(after)) is None:
             return False, self.bridge(wanted, after)
         return True, [event for event in missed if wanted.passes(event)]
@@ -133,13 +134,14 @@ class Hub:
     def bridge(self, wanted: Filter, after: int | None) -> list[Message]:
         """A gap and a snapshot, for a client that has lost what follows `after`, or (None) knew another run."""
         self.gaps += 1
-        snapshot = self._snapshot(wanted)
+        # Unlike a new client, this one may take sensors that have gone for live.
+        snapshot = self._snapshot(wanted, self.scenes)
         ongoing = [event.person for event in snapshot if isinstance(event, PersonEnter)]
         ongoing += [event.id for event in snapshot if isinstance(event, ActionStart)]
         if after is None:
             return [Gap("restart", -1, self.seq, ongoing), *snapshot]
         return [Gap("overflow", self.seq - after, self.seq, ongoing), *snapshot]
 
-    def _snapshot(self, wanted: Filter) -> list[Event]:
-        events = [event for scene in self.scenes.values() for event in scene.snapshot() if wanted.passes(event)]
+    def _snapshot(self, wanted: Filter, sensors: Iterable[str]) -> list[Event]:
+        events = [event for name in sensors for event in self.scenes[name].snapshot() if wanted.passes(event)]
         return [replace(event, snapshot=True) for event in sorted(events, key=lambda event: event.seq)]

@@ -24,7 +24,7 @@ class Mirror:
     """
 
     def __init__(self, hub: Hub, name: str, suffix: str) -> None:
-        self.scene = hub.open_scene(name)
+        self.scene = hub.open_scene(name, mirrored=True)
         #: The other service's `seq` of the last event taken.
         self.seq = 0
         self.silent_s = 0.0

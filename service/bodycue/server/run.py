@@ -4,6 +4,7 @@ import asyncio
 import errno
 import gc
 import logging
+import os
 import socket
 import ssl
 import sys
@@ -25,7 +26,8 @@ from bodycue.server.settings import Settings
 
 logger = logging.getLogger(__name__)
 
-_CLOSING_S = 0.5
+# After a signal: how long connections get to close, and the process to end.
+_CLOSING_S, _EXIT_S = 0.5, 1.7
 
 
 def run(settings: Settings) -> None:
@@ -85,6 +87,10 @@ class _Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """The parent's closes every WebSocket first, so the last events must be sent before it."""
+        # Python would wait for a thread that is deep in an upload. What we store is written atomically.
+        last_resort = threading.Timer(_EXIT_S, os._exit, (int(self._service.failed),))
+        last_resort.daemon = True
+        last_resort.start()
         for server in self.servers:
             server.close()
         await self._service.stop()

@@ -34,11 +34,15 @@ class PersonInfo(msgspec.Struct):
 
 
 class SensorInfo(msgspec.Struct):
-    """`fps` is the recent rate of arrival. `frames` and `dropped` are totals, and `focus` is a person or empty."""
+    """`fps` is the recent rate of arrival. `frames` and `dropped` are totals, and `focus` is a person or empty.
+
+    A `mirrored` sensor is another service's, heard through NATS, and has no scores or frames here.
+    """
 
     name: str
     kind: str
     synthetic: bool
+    mirrored: bool
     status: Health
     detail: str
     fps: float
@@ -63,6 +67,7 @@ class Scene:
     def __init__(self, name: str, time: float) -> None:
         self.name = name
         self.time = time
+        self.mirrored = False
         self.fps = 0.0
         self.frames = self.dropped = 0
         #: The latest frame's own time, and when it arrived by `perf_counter`.
@@ -132,6 +137,7 @@ class Scene:
             self.name,
             status.kind,
             status.synthetic,
+            self.mirrored,
             status.status,
             status.detail,
             round(self.fps, 1),

@@ -14,6 +14,7 @@ from bodycue.server.metrics import Metrics
 from bodycue.server.narrator import Narrator, ScoreOutput
 from bodycue.server.settings import Settings
 from bodycue.skeleton import Frame
+from bodycue.sources.synthetic.performer import BODY_ID
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,11 @@ class Sensor:
             if self._closed:
                 return
             context, scene = self._context, self.scene
+            # The performer's frames may also come from `bodycue send`, or from a recording.
+            self._synthetic = self._synthetic or any(body.startswith(BODY_ID) for body in frame.ids)
             recognizer, narrator = self._session or self._begin(frame, detail)
+            if self._synthetic != scene.status.synthetic:
+                self._tell("live", detail)
             if self._taught is not context.catalog.taught:
                 self._taught = context.catalog.taught
                 recognizer.set_taught(self._taught)
@@ -115,7 +120,7 @@ class Sensor:
             narrator.tell(recognizer.end_tracks(reason), recognizer.labels)
 
     def _tell(self, status: Health, detail: str) -> None:
-        scene = self.scene
-        if (status, detail) != (scene.status.status, scene.status.detail):
+        scene, told = self.scene, self.scene.status
+        if (status, detail, self._synthetic) != (told.status, told.detail, told.synthetic):
             event = SensorStatus(scene.name, round(scene.time, 3), status, detail, self._kind, self._synthetic)
             self._context.hub.publish(event)

@@ -6,14 +6,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, HTTPException, Query, Response, WebSocket, WebSocketDisconnect
+from fastapi import APIRouter, Depends, HTTPException, Query, Response, WebSocket
 from msgspec.structs import replace
+from starlette.requests import HTTPConnection
 
 from bodycue.server.hub import Hub
 from bodycue.server.limits import MAX_SUBSCRIBERS
 from bodycue.server.messages import PROTOCOL, Hello, Message, encode
 from bodycue.server.replies import Poll, describe, reply
-from bodycue.server.routes.shared import TheService
+from bodycue.server.routes.shared import SOCKET_CLOSED, TheService, refuse_repeats
 from bodycue.server.subscriber import Filter, Subscriber
 
 router = APIRouter(tags=["events"])
@@ -30,12 +31,14 @@ class _Wish:
 
 
 async def _wish(
+    connection: HTTPConnection,
     sensor: Annotated[list[str], Query(description="Only these sensors, as a comma list.")] = [],  # noqa: B006
     label: Annotated[list[str], Query(description="Only these labels in `action.*` events.")] = [],  # noqa: B006
     include: Annotated[list[str], Query(description="Any of scores, frames and people.")] = [],  # noqa: B006
     run: Annotated[str | None, Query(description="The run that `after` belongs to.")] = None,
     after: Annotated[int | None, Query(ge=0, description="The last `seq` received, or a poll's `next`.")] = None,
 ) -> _Wish:
+    refuse_repeats(connection, "run", "after")
     return _Wish(Filter.parse(sensor, label, include), run, after)
 
 
@@ -76,7 +79,7 @@ async def stream_events(socket: WebSocket, service: TheService, wish: Wish) -> N
 async def _send_all(
     socket: WebSocket, hub: Hub, subscriber: Subscriber, hello: Hello, past: list[Message], replayed: bool
 ) -> None:
-    with suppress(WebSocketDisconnect):
+    with suppress(*SOCKET_CLOSED):
         await socket.send_text(encode(hello))
         await _send_past(socket, past, replayed)
         past.clear()

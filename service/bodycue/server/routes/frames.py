@@ -3,21 +3,19 @@
 import asyncio
 from contextlib import suppress
 
-from fastapi import APIRouter, HTTPException, WebSocket, WebSocketDisconnect
+from fastapi import APIRouter, HTTPException, WebSocket
 
 from bodycue.errors import InputError
 from bodycue.server.feeds import RemoteFeed
 from bodycue.server.limits import MAX_SENSORS
 from bodycue.server.messages import Error, encode
-from bodycue.server.routes.shared import TheService
+from bodycue.server.routes.shared import SOCKET_CLOSED, TheService
 from bodycue.sources import check_sensor_name
 
 router = APIRouter()
 
 # Tells a sender not to reconnect, or two of one name would take turns for ever.
 REPLACED = 4001
-# What sending on a socket raises once either side has closed it.
-_CLOSED = WebSocketDisconnect, RuntimeError
 
 
 @router.websocket("/v1/sensors/{name}/frames")
@@ -29,7 +27,7 @@ async def take_frames(socket: WebSocket, service: TheService, name: str) -> None
         raise HTTPException(429, f"{MAX_SENSORS} sensors are connected, which is the limit; use a second service")
 
     async def hang_up() -> None:
-        with suppress(*_CLOSED):
+        with suppress(*SOCKET_CLOSED):
             await socket.close(REPLACED, "replaced by a new connection of the same name")
 
     feed = RemoteFeed(hang_up)
@@ -40,7 +38,7 @@ async def take_frames(socket: WebSocket, service: TheService, name: str) -> None
                 await feed.take(sensor, message.get("text") or message.get("bytes") or "")
             except InputError as error:
                 service.metrics.bad_frames.inc()
-                with suppress(*_CLOSED):
+                with suppress(*SOCKET_CLOSED):
                     await socket.send_text(encode(Error(str(error))))
             # Receiving does not yield while messages are queued, and one fast sender would stall the others.
             await asyncio.sleep(0)

@@ -2,9 +2,10 @@
 
 from typing import Annotated
 
-from fastapi import Depends, Query
+from fastapi import Depends, Query, WebSocketDisconnect
 from starlette.requests import HTTPConnection
 
+from bodycue.errors import InputError
 from bodycue.formats import ReadOptions
 from bodycue.formats.options import MAX_FPS, METRES, MIN_FPS
 from bodycue.server.service import Service
@@ -22,6 +23,8 @@ RECORDING_BODY = {
     }
 }
 UPLOAD_ERRORS = 408, 413, 422, 429, 503
+# What sending on a WebSocket raises once either side has closed it.
+SOCKET_CLOSED = WebSocketDisconnect, RuntimeError
 
 
 # Dependencies are coroutines because FastAPI would take a plain function to a thread.
@@ -30,7 +33,15 @@ async def _service(connection: HTTPConnection) -> Service:
     return service
 
 
+def refuse_repeats(connection: HTTPConnection, *names: str) -> None:
+    """FastAPI would silently take the last value."""
+    for name in names:
+        if len(connection.query_params.getlist(name)) > 1:
+            raise InputError(f"{name} is given more than once; keep one")
+
+
 async def _read_options(
+    connection: HTTPConnection,
     fps: Annotated[
         float | None, Query(ge=MIN_FPS, le=MAX_FPS, description="For a file without usable timestamps; else 30.")
     ] = None,
@@ -40,6 +51,7 @@ async def _read_options(
     ] = None,
     units: Annotated[str | None, Query(description=f"The unit of length: {', '.join(METRES)}.")] = None,
 ) -> ReadOptions:
+    refuse_repeats(connection, "fps", "layout", "units", "model", "max_fps", "body")
     return ReadOptions(fps, layout, units)
 
 

@@ -53,7 +53,7 @@ async def list_models(service: TheService) -> Response:
     """The models that an upload may name, the live one first."""
     catalog, entries = service.catalog, []
     for name in catalog.names():
-        info = (await catalog.model(name)).info
+        info = await catalog.info(name)
         live = name == catalog.live.name
         entries.append(ModelEntry(name, info.kind, info.labels, info.counted, info.fps, info.training_data, live))
     return reply(ModelList(entries))
