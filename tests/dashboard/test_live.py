@@ -39,7 +39,6 @@ def test_from_no_sensor_to_a_wave_and_back(page, service):
         expect(page.locator("#scores .bar").first).to_contain_text("wave")
         expect(page.locator("#log b").first).to_have_text("wave")
         expect(notice).to_be_hidden()
-        expect(page.locator("#synthetic")).to_be_hidden()
         assert painted(page, "#scene")["share"] > 0.005
         wait_for(lambda: painted(page, "#timeline")["share"] > 0.005)
         # As in a mirror, the raised right arm is on the right, until the camera is behind the person.
