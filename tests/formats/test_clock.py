@@ -102,3 +102,11 @@ def test_a_count_of_joint_rows_is_no_clock():
 def test_stamps_with_thousands_marks():
     stamps = [f'"{10**9 + frame * 666_667:,}"' for frame in range(40)]
     w.assert_same(w.read(w.named_table(JOINTS, stamps))[0], JOINTS, 15)
+
+
+def test_minutes_and_seconds():
+    w.assert_same(w.read(w.named_table(JOINTS, [f"07:{time * 2:06.3f}" for time in TIMES]))[0], JOINTS, 15)
+
+
+def test_small_steps_of_a_time_are_not_frame_numbers():
+    w.assert_same(w.read(w.named_table(JOINTS, range(0, 320, 8)))[0], JOINTS, 125)

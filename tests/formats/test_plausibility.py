@@ -95,3 +95,12 @@ def test_a_wrong_layout_is_refused():
 def test_impossible_options(options):
     with pytest.raises(InputError, match=next(iter(options))):
         ReadOptions(**options)
+
+
+def test_z_up_from_the_floor_is_not_taken_for_lying_down():
+    standing = JOINTS - JOINTS[0, 14]
+    assert "axes" in w.refusal(w.named_table(standing[..., [0, 2, 1]] * (1, -1, 1) + (0.1, 0.1, 0.1)))
+
+
+def test_positions_without_depth_are_refused():
+    assert "picture" in w.refusal(w.named_table(JOINTS * (1, 1, 0)))

@@ -16,6 +16,7 @@ PATTERNS = [
     "{axis}_{joint}",
     "JointType_{joint}.Position.{AXIS}",
     "{joint} {AXIS} [m]",
+    "data.{joint}.p{axis}",
 ]
 SPELLINGS = [
     str,
@@ -83,7 +84,7 @@ def test_named_columns_in_any_order_and_spelling(save, order, pattern, spell, cl
 @given(
     savings(),
     st.sampled_from(["kinect2", "kinect1", "openni", "azure", "mediapipe"]),
-    st.sampled_from([(), (2,), (0.1, 0.7, -0.2, 0.6)]),
+    st.sampled_from([(), (2,), ("Tracked",), (0.1, 0.7, -0.2, 0.6)]),
     st.booleans(),
     st.none() | st.sampled_from(CLOCKS),
 )

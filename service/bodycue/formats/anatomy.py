@@ -14,6 +14,9 @@ from bodycue.skeleton import Joint as J
 # Metres: a small child to a very tall adult.
 HEIGHT_RANGE = (0.75, 2.6)
 
+# A depth sensor sees nothing nearer, while feet on a floor at z = 0 are.
+NEAREST_M = 0.4
+
 HIPS, SHOULDERS = (J.HipLeft, J.HipRight), (J.ShoulderLeft, J.ShoulderRight)
 
 
@@ -128,7 +131,7 @@ def _stance(poses: Floats) -> tuple[float, bool, float, float]:
         _between(poses, elbows, (J.WristLeft, J.WristRight)),
     ]
     handedness = _median((_unit(np.nansum(forward, 0)) * front).sum(-1))
-    in_view = _median(poses[:, :, 2].ravel()) > 0.7 and y < 0.65 * z and abs(x) < 1.5 * z
+    in_view = _median(np.fmin.reduce(poses[:, :, 2], 1)) > NEAREST_M and y < 0.65 * z and abs(x) < 1.5 * z
     return _median(up[:, 1]), in_view, _median(front[:, 2]) * (1 if z < -0.7 else -1), handedness
 
 

@@ -19,7 +19,7 @@ MAX_TITLE_LINES = 200
 _LOST = re.compile(r"(?i)|-|#?n/?a|null|none|-?∞|-?1\.#\w+|-?nan\(\w+\)")
 # Two or more thousands marks, as a spreadsheet puts into timestamps, cannot be a decimal mark.
 _GROUPED = re.compile(r"\d{1,3}([,.\s])\d{3}(\1\d{3})+")
-_CLOCK = re.compile(r"(?:(\d{4})[-/](\d\d?)[-/](\d\d?))?.*?(\d\d?):(\d\d):(\d\d)(?:[.,:](\d+))?")
+_CLOCK = re.compile(r"(?:(\d{4})[-/](\d\d?)[-/](\d\d?))?.*?(?:(\d\d?):)?(\d\d?):(\d\d)(?:[.,:](\d+))?")
 
 
 def number(cell: str) -> float | None:

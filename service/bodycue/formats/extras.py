@@ -64,12 +64,16 @@ def pick_clock(plan: Plan, columns: Columns, values: dict[int, Times]) -> tuple[
         name, stamps = _words(plan.extras[column]), values[column]
         steps = np.diff(stamps[np.isfinite(stamps)])
         rises, falls = int((steps > 0).sum()), int((steps < 0).sum())
-        is_time = bool(_TIME.search(name)) and "frame" not in name.replace("frame time", "").replace("frametime", "")
+        is_time = bool(_TIME.search(name))
         steady = max(rises, falls) > max(4 * min(rises, falls), len(stamps) / 10)
         if not (steady or is_time):
             continue
         step = np.median(np.abs(steps[steps != 0])) if steps.any() else np.inf
-        counts = (steps == steps.round()).all() and step < 10 and not (is_time and rises < 0.1 * len(steps))
+        counts = (
+            (steps == steps.round()).all()
+            and step < (3 if is_time else 10)
+            and not (is_time and rises < 0.1 * len(steps))
+        )
         unit = "seconds" if column in columns.clocks else FRAME_NUMBERS if counts else stated_unit(plan.extras[column])
         choices.append(((steady, unit != FRAME_NUMBERS, is_time, rises), column, unit))
     if not choices:

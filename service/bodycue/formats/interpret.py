@@ -11,7 +11,7 @@ from bodycue.formats import anatomy
 from bodycue.formats.clock import settle_times
 from bodycue.formats.limits import MAX_BODY_IDS, MAX_FRAMES, check_count
 from bodycue.formats.options import METRES, Detected, ReadOptions
-from bodycue.formats.orders import FILE_LAYOUTS, FRAME_RATES, layouts_with
+from bodycue.formats.orders import FILE_LAYOUTS, FRAME_RATES, SENSOR_FPS, layouts_with
 from bodycue.formats.slots import follow_slots
 from bodycue.formats.take import Take
 from bodycue.skeleton import JOINT_COUNT, LAYOUTS, MAX_BODIES, Joint, Layout, Recording
@@ -85,7 +85,7 @@ def interpret(take: Take, options: ReadOptions) -> tuple[Recording, Detected]:
     recording = _convert(take, layout, METRES[units], options.axes, times)
     _check_people(recording, take)
     step = float(np.median(np.diff(times))) if len(times) > 1 else 0.0
-    fps = round(1 / step, 2) if step > 1e-6 else 0.0
+    fps = round(1 / step, 2) if step > 1e-6 else options.fps or take.fps or SENSOR_FPS
     return recording, Detected(_format_name(take, layout), fps, layout.name, units, clock, take.assumed)
 
 
@@ -126,6 +126,8 @@ def _check_shape(fit: Fit, sample: Floats, take: Take, insisted: bool) -> None:
     """Whoever gives both layout and axes has vouched for the body, however badly it was tracked."""
     if take.layout is None:
         check_not_pixels(sample)
+    if not np.nan_to_num(sample[..., 2]).any():
+        raise InputError("every z is 0: these are positions in a picture; export positions in space")
     tolerance = TOLERANCE if take.layout is None else NAMED_TOLERANCE
     if math.isnan(fit.build.height) or (fit.build.misfit > tolerance and not insisted):
         remedy = "Check the joints' order and names" if take.layout else "Set layout, or add a header that names them"

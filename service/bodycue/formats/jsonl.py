@@ -135,7 +135,7 @@ def write_recording(recording: Iterable[Frame], path: Path) -> None:
 def is_jsonl(head: str) -> bool:
     """Whether text begins with our header or a frame of ours, and not with another program's JSON."""
     first = head.lstrip().partition("\n")[0].rstrip()
-    foreign = re.search(r'"joints"\s*:\s*(\[\s*)?\{|"joint_positions"|"tracked"|"frames"\s*:\s*\[', head)
+    foreign = re.search(r'"joints"\s*:\s*(\{|\[\s*[\[{])|"joint_positions"|"tracked"|"frames"\s*:\s*\[', head)
     ours = first.endswith("}") and '"time"' in first and '"bodies"' in first and not foreign
     return first.startswith("{") and bool(ours or _HEADER.search(first))
 

@@ -8,7 +8,7 @@ from bodycue.skeleton import LAYOUTS, PARENTS, Joint, Layout
 
 _NOISE = re.compile(
     r"jointtype|joints?|positions?|pose?|camera(space)?|world|skel(eton)?|kinect|k4abt|nui|landmarks?|coord(inate)?s?|"
-    r"(key)?points?|body|3d"
+    r"(key)?points?|body|3d|data|bone|cam|loc(ation)?"
 )
 _SLOT = re.compile(r"^\W*(?:body|person|skeleton|player|user)[\W_]*(\d+)(?=.*[a-z]{3})")
 _UNIT = re.compile(r"(?<![a-z])[cm]?m(?![a-z])")
@@ -56,7 +56,7 @@ def coordinate_name(text: str) -> tuple[str, str, int] | None:
     text = text[:80].lower()
     slot = _SLOT.match(text)
     word = _squashed(text[slot.end() :] if slot else text)
-    for axis, rest in (word[-1:], word[:-1]), (word[:1], word[1:]):
+    for axis, rest in (word[-1:], word[:-1]), (word[:1], word[1:]), (word[-1:], word[:-1].removesuffix("p")):
         if axis and axis in "xyz" and (joint := joint_name(rest)):
             return slot[1] if slot else "", joint, "xyz".index(axis)
     return None

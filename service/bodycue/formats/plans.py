@@ -21,9 +21,13 @@ JOINT_COUNTS = (25, 20, 32, 33, 15)
 MIN_BODY_COLUMNS = 3 * min(JOINT_COUNTS)
 # Columns of a headerless table that may belong to no joint: time, frame number, body id, label.
 MAX_EXTRAS = 6
+# Values of a joint: x, y, z; with a state; with a quaternion. Others fit too easily to be tried on 15 joints or slots.
+USUAL_STRIDES = (3, 4, 7)
 _JOINT_COLUMN = re.compile(r"(?i)\W*(joint|landmark)[\W_]*(type|name|id|idx|index|no|number)?\W*")
 # The start of a file only has to point to a plan. The whole file is judged later, and strictly.
 SAMPLE_TOLERANCE = 0.5
+# 100 m in millimetres. A column this large is a time or an id.
+NO_COORDINATE = 1e5
 NAME_THEM = "add a header that names the joints, such as Head_X,Head_Y,Head_Z"
 
 
@@ -59,6 +63,8 @@ def plan_table(grid: Grid, rows: list[list[str]], skipped: int, tracker: Layout 
     header = next((row for row in headers[::-1] if sum(map(bool, map(str.strip, row))) > width / 2), [""] * width)
     if width < MIN_BODY_COLUMNS:
         return _narrow_plan(header, rows, values, skipped, tracker)
+    is_text = np.array([[number(cell) is None for cell in row[:width]] for row in rows[:9]]).mean(0) > 0.5
+    values[:, is_text] = NO_COORDINATE
     plan = _counted_plan(values.astype(np.float32), tracker)
     plan.extras = {column: header[column] for column in plan.extras}
     return plan
@@ -162,7 +168,7 @@ def _counted_plan(values: Floats, tracker: Layout | None) -> Plan:
         sample = sample_poses(values[:, plan.coordinates].reshape(-1, plan.count, 3))
         known = np.nan_to_num(sample, posinf=0, neginf=0)
         is_code = ((known == known.round()) & (np.abs(known) < 4)).all((0, 1))
-        if not len(sample) or is_code.any() or np.median(np.abs(known), 0).max() > 1e5:
+        if not len(sample) or is_code.any() or np.median(np.abs(known), 0).max() >= NO_COORDINATE:
             continue
         fit = best_fit(sample, (tracker,) if tracker else layouts_with(plan.count))
         if fit.build.misfit <= SAMPLE_TOLERANCE:
@@ -177,7 +183,7 @@ def _counted_plan(values: Floats, tracker: Layout | None) -> Plan:
 def _sharings(width: int, counts: list[int]) -> Iterator[Plan]:
     for extras, slots, count in product(range(MAX_EXTRAS + 1), (1, 2, MAX_BODIES), counts):
         stride, rest = divmod(width - extras, slots * count)
-        if rest or not 3 <= stride <= 12 or (slots > 1 and (stride not in (3, 4, 7) or count == 15)):
+        if rest or not 3 <= stride <= 12 or ((slots > 1 or count == 15) and stride not in USUAL_STRIDES):
             continue
         for lead in range(extras, -1, -1):
             others = dict.fromkeys([*range(lead), *range(width - extras + lead, width)], "")
