@@ -16,6 +16,8 @@ HEIGHT_RANGE = (0.75, 2.6)
 
 # A depth sensor sees nothing nearer, while feet on a floor at z = 0 are.
 NEAREST_M = 0.4
+# Hips that point against the shoulders: enough to rule out a guessed order, but bad tracking also does it.
+CROSSED_MISFIT = 0.2
 
 HIPS, SHOULDERS = (J.HipLeft, J.HipRight), (J.ShoulderLeft, J.ShoulderRight)
 
@@ -110,7 +112,7 @@ def measure(poses: Floats) -> Build:
     misfit, reason = sum(excess.values()), f"its {worst} is {shares[worst]:.0%} of its height"
     hips, shoulders = (_unit(_between(poses, pair[:1], pair[1:])) for pair in (HIPS, SHOULDERS))
     if _median((hips * shoulders).sum(-1)) < -0.3:
-        misfit, reason = misfit + 1, "its left leg is below its right arm"
+        misfit, reason = misfit + CROSSED_MISFIT, "its left leg is below its right arm"
     return Build(height, misfit, strain, reason)
 
 
