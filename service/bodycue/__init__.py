@@ -1,1 +1,6 @@
 """Real-time action recognition for the Kinect v2."""
+
+import os
+
+# ONNX Runtime reports to its makers unless this is set before it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")

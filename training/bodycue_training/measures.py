@@ -146,3 +146,7 @@ def measure_events(model: Model, samples: Iterable[Sample]) -> Tally:
     for recording, spans in map(as_stream, samples):
         tally.add(spans, announcements(Recognizer(model), recording), recording.duration)
     return tally
+
+
+def accuracy(model: Model, clips: Sequence[Sample]) -> float:
+    return float(np.mean([clip.label == found for clip, found in zip(clips, predictions(model, clips), strict=True)]))

@@ -7,13 +7,13 @@ held back for as long as a taught one looks likely, and then either dropped or a
 from collections import deque
 from collections.abc import Iterator
 
-from bodycue.arrays import Floats
+from bodycue.arrays import Floats, Mask
 from bodycue.recognition.decoder import Action
 from bodycue.recognition.matcher import Match, Matcher, Paths, confidence
 from bodycue.recognition.vocabulary import Vocabulary
 
 MOST_HOLD_S = 2.5
-# What the model sees this soon after a taught action is its way back to rest.
+# What the model sees this soon after a taught action is its way back to rest, if its examples looked like that too.
 TAIL_S = 1.2
 
 
@@ -29,6 +29,7 @@ class Arbiter:
         self._held: deque[tuple[Action, float]] = deque()
         self._muted: Action | None = None
         self._quiet_until = 0.0
+        self._tail: Mask
 
     def take(self, rows: Floats, vocabulary: Vocabulary) -> None:
         """Receive the rows of the coming steps."""
@@ -42,12 +43,13 @@ class Arbiter:
         """Take the decoder's open action, add the taught labels' `scores`, and give any action to announce now."""
         if proposed is not None and proposed is not self._known:
             self._known = proposed
-            if time < self._quiet_until:
+            if time < self._quiet_until and self._tail[proposed.index]:
                 self._muted = proposed
             else:
                 self._held.append((proposed, time))
         if matcher := self._matcher:
-            match = matcher.step(*next(self._distances), self._held[0][0].index if self._held else None)
+            seen = self._held[0][0] if self._held else proposed
+            match = matcher.step(*next(self._distances), seen.index if seen and self._tells(seen) else None)
             scores += map(confidence, matcher.costs)
             if match:
                 self._muted = proposed
@@ -68,9 +70,14 @@ class Arbiter:
             return [self._win(self._matcher, match, time)]
         return [action for action, _ in self._held]
 
+    def _tells(self, seen: Action) -> bool:
+        """One can do anything while walking, so that is no evidence."""
+        return self._vocabulary.labels[seen.index] != "walk"
+
     def _win(self, matcher: Matcher, match: Match, time: float) -> Action:
         start, end = (time - (matcher.row - row) * self._step_s for row in (match.first, match.last))
         self._held.clear()
+        self._tail = matcher.bank.alike[:, match.label]
         self._quiet_until = end + min(TAIL_S, 0.3 + 0.6 * (end - start))
         index = self._vocabulary.labels.index(matcher.bank.labels[match.label])
         return Action(index, start, end, confidence(match.cost))

@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 
 from bodycue.errors import InputError, LimitError, NotFoundError
-from bodycue.formats import read_recording
+from bodycue.formats import ReadOptions, read_recording
 from bodycue.formats.jsonl import write_recording
 from bodycue.recognition import teaching
 from bodycue.recognition.model import Model
@@ -23,6 +23,9 @@ MAX_EXAMPLES = 300
 
 # The id comes first, since Windows reserves file names that begin with labels such as `con` or `aux`.
 _FILE_NAME = re.compile(rf"([0-9a-f]+)-({teaching.LABEL})\.jsonl")
+
+# Naming the axes skips the checks for a plausible body, so an example that was accepted once always opens again.
+_AS_WRITTEN = ReadOptions(layout="kinect2:x,y,z")
 
 log = logging.getLogger(__name__)
 
@@ -121,7 +124,7 @@ class ActionLibrary:
     def _load(self, path: Path, label: str, name: str) -> _Entry:
         example = Example(name, 0, 0)
         try:
-            recording = teaching.performer(read_recording(path)[0], None)
+            recording = teaching.performer(read_recording(path, _AS_WRITTEN)[0], None)
             example = _describe(name, recording)
             teaching.check_label(label, self._model)
             return _Entry(label, example, path, teaching.make_templates(label, recording, self._model))

@@ -11,18 +11,24 @@ from bodycue.arrays import Floats, Mask
 from bodycue.recognition.templates import Template, terms
 
 # The highest cost at which a template counts as performed.
-THRESHOLD = 0.95
+THRESHOLD = 1.2
 # Staying on one row of a template costs this share of its distance, so slow performances and holds still match.
 _STAY = 0.2
+# This share of a distance counts squared, so leaving out one phase costs more than being a little off throughout.
+_STEEP = 0.5
 # A match is given once no better one has come for this many rows; a promising rival can hold it up to the second.
-_WAIT_ROWS, _MOST_WAIT_ROWS = 2, 15
+_WAIT_ROWS, _MOST_WAIT_ROWS = 2, 25
 _RIVAL_PROGRESS = 0.4
-# When the model sees the built-in action that a taught one's examples looked like, that is evidence for the taught one.
-_MOST_DISCOUNT = 0.45
+# A built-in action that the model sees is evidence for a taught one whose examples looked like it, and against the
+# others. It multiplies their costs by these.
+_IF_ALIKE, _IF_UNLIKE = 0.4, 5.0
+_LIKENESSES = (0.05, 0.25, 0.7)
+# A match that costs more than this waits longer, so that such evidence has time to come.
+_SURE, _UNSURE_WAIT_ROWS = 0.3, 5
 # How far a taught action must have come to hold up a built-in one that it looks like, and any other.
 _ALIKE, _PROGRESS_IF_ALIKE, _PROGRESS = 0.1, 0.25, 0.6
-# The next match may begin this many rows before the end of the last.
-_OVERLAP_ROWS = 2
+# The next match must begin this many rows after the end of the last, whose way back to rest lies between.
+_REST_ROWS = 3
 
 # A path is one integer, its cost above its age in rows, so one `minimum` picks the cheaper path with its age.
 _AGE_BITS = 24
@@ -33,12 +39,16 @@ Paths = NDArray[np.int64]
 
 @dataclass(slots=True)
 class Match:
-    """`label` is a place in `Bank.labels`; `first` and `last` count the matcher's rows."""
+    """`label` is a place in `Bank.labels`; `first` and `last` count the matcher's rows.
+
+    `weighed` says that the cost reflects a built-in action.
+    """
 
     label: int
     cost: float
     first: int
     last: int
+    weighed: bool
 
 
 def confidence(cost: float) -> float:
@@ -53,10 +63,11 @@ class Bank:
         groups = [list(group) for _, group in groupby(sorted(templates, key=lambda t: t.label), lambda t: t.label)]
         templates = [template for group in groups for template in group]
         self.labels = [group[0].label for group in groups]
-        # These three are (the model's labels, our labels).
+        # These are (the model's labels, our labels).
         likeness = np.array([np.mean([template.likeness for template in group], 0) for group in groups]).T
-        self.discount = 1 - _MOST_DISCOUNT * likeness
-        self.least_progress = np.where(likeness > _ALIKE, _PROGRESS_IF_ALIKE, _PROGRESS)
+        self.factor = np.interp(likeness, _LIKENESSES, (_IF_UNLIKE, 1, _IF_ALIKE))
+        self.alike = likeness > _ALIKE
+        self.least_progress = np.where(self.alike, _PROGRESS_IF_ALIKE, _PROGRESS)
         sizes = np.array([template.weights.shape[1] + 1 for template in templates])
         self.weights = np.hstack([np.pad(template.weights, ((0, 0), (1, 0))) for template in templates])
         self.ends = np.cumsum(sizes) - 1
@@ -64,6 +75,7 @@ class Bank:
         self.firsts = self.walls + 1
         self.label_starts = np.cumsum([0] + [len(group) for group in groups[:-1]])
         self.label_of = np.repeat([self.labels.index(template.label) for template in templates], sizes)
+        self.steepness = np.repeat(_STEEP * (sizes - 1), sizes).astype(np.float32)
         self.progress = np.concatenate([np.arange(size) / (size - 1) for size in sizes])
 
 
@@ -80,7 +92,9 @@ class Matcher:
 
     def distances(self, rows: Floats) -> Iterator[tuple[Paths, Paths]]:
         """For each row, what it costs to advance to each column and to stay on it, in the form of paths."""
-        costs = np.clip(terms(rows) @ self.bank.weights, 0, 2 * THRESHOLD) * np.float32(_COST >> _AGE_BITS)
+        costs = np.maximum(terms(rows) @ self.bank.weights, 0)
+        costs *= costs * self.bank.steepness + np.float32(1 - _STEEP)
+        costs = np.minimum(costs, 2 * THRESHOLD) * np.float32(_COST >> _AGE_BITS)
         advance = costs.astype(np.int64) << _AGE_BITS
         advance[:, self.bank.walls] = _DEAD
         stay = (costs * np.float32(_STAY) + 256).astype(np.int64) << _AGE_BITS
@@ -100,29 +114,33 @@ class Matcher:
 
         whole = np.minimum.reduceat(paths[bank.ends], bank.label_starts).tolist()
         self.costs = [path / _COST for path in whole]
-        if seen is not None:
-            self.costs = (self.costs * bank.discount[seen]).tolist()
         best = self._best
+        if seen is not None:
+            self.costs = (self.costs * bank.factor[seen]).tolist()
+            if best is not None and not best.weighed:
+                best.cost, best.weighed = best.cost * float(bank.factor[seen, best.label]), True
+                best = best if best.cost < THRESHOLD else None
         for label, cost in enumerate(self.costs):
             if cost < (best.cost if best else THRESHOLD):
                 first = self.row - whole[label] % (1 << _AGE_BITS)
                 if best is None or first < best.last:
-                    best = self._best = Match(label, cost, first, self.row)
-        if best is None or self.row - best.last < _WAIT_ROWS or self._rivalled(best):
+                    best = Match(label, cost, first, self.row, seen is not None)
+        self._best = best
+        if best is None or self.row - best.last < (_WAIT_ROWS if best.cost < _SURE else _UNSURE_WAIT_ROWS):
             return None
-        return self.settle()
+        return None if self._rivalled(best) else self.settle()
 
     def settle(self) -> Match | None:
         """Give the best match so far without waiting for a better one, and drop the paths that overlap it."""
         best, self._best = self._best, None
         if best is not None:
-            self._paths[self._paths % (1 << _AGE_BITS) > self.row - best.last + _OVERLAP_ROWS] = _DEAD
+            self._paths[self._paths % (1 << _AGE_BITS) > self.row - best.last - _REST_ROWS] = _DEAD
         return best
 
     def under_way(self, seen: int) -> bool:
         """Whether some action may be about to match, in place of the built-in label `seen`."""
         bank = self.bank
-        cost, progress = THRESHOLD / bank.discount[seen], bank.least_progress[seen]
+        cost, progress = THRESHOLD / bank.factor[seen], bank.least_progress[seen]
         return self._best is not None or bool(self._promising(cost[bank.label_of], progress[bank.label_of]).any())
 
     def _promising(self, cost: Floats | float, least_progress: Floats | float) -> Mask:

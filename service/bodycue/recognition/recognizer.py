@@ -86,7 +86,7 @@ class Recognizer:
         return events
 
     def _advance(self, frame_time: float) -> bool:
-        """Move the clock to a frame and see off those who have left. False for a frame that is late, wild or a repeat."""
+        """Move the clock to a frame and see off those who have left. False for a late, wild or repeated frame."""
         if not math.isfinite(frame_time):
             return False
         time = math.nan if self._origin is None else frame_time - self._origin

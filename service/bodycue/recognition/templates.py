@@ -1,8 +1,8 @@
 """A taught example, reduced to what a live stream is compared with.
 
 A template is the example's own rows, without its idle ends. Distances to it weigh most the limbs that move in it, and
-are divided by how far it is from standing still. So a cost of 1 means "no closer than a motionless body would be"
-for every action alike, large or small, and no action needs a threshold of its own.
+are divided by how far it is from standing still. So a cost means the same
+for every action, large or small, and no action needs a threshold of its own.
 """
 
 from dataclasses import dataclass
@@ -51,7 +51,7 @@ _ENDS = [
 ]
 
 # The weight of a limb that keeps still, beside 1 for the one that moves most.
-_STILL_LIMB = 0.3
+_STILL_LIMB = 0.2
 # A template stops at this share of the movement: the way back to rest tells little, and would delay the event.
 _KEPT = 0.75
 # In body sizes: an example must move this far, and a pose within this of the first or last one is at rest.

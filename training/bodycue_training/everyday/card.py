@@ -5,7 +5,7 @@ subjects 3 and 6 and on the other halves of PKU-MMD, MSRC-12 and the walks; what
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
 from statistics import mean
@@ -18,26 +18,17 @@ from bodycue.recognition.clip import score_clip
 from bodycue_training.datasets import Sample, load_dataset
 from bodycue_training.everyday import trials
 from bodycue_training.everyday.corpus import SOURCES, load_corpus
+from bodycue_training.everyday.halves import measuring_half
 from bodycue_training.everyday.lessons import RESEMBLING, measure_lessons
 from bodycue_training.everyday.recipe import fit_everyday
 from bodycue_training.labelled import in_memory, labels_of
-from bodycue_training.measures import measure_events, predictions
+from bodycue_training.measures import accuracy, measure_events, predictions
 from bodycue_training.own.training import Job, train_own
 from bodycue_training.run import Run
 
 TEST_SUBJECTS = ("2", "5", "8")
-LAST_TUNING_PKU_RECORDING = 135
 # The nine models that leave out a data set or a view are trained for this share of the recipe's steps.
 SIDE_EFFORT = 0.25
-
-
-def _alternate(samples: Sequence[Sample]) -> tuple[list[Sample], list[Sample]]:
-    """The samples of every other person: those for tuning, and those for testing."""
-    people = sorted({sample.subject for sample in samples}, key=lambda subject: int(subject.lstrip("p")))
-    tuning = people[::2]
-    return [each for each in samples if each.subject in tuning], [
-        each for each in samples if each.subject not in tuning
-    ]
 
 
 class Card:
@@ -65,7 +56,7 @@ class Card:
 
     @cached_property
     def _pku(self) -> list[Sample]:
-        return [sample for sample in self._load("pku-mmd") if int(sample.subject) > LAST_TUNING_PKU_RECORDING]
+        return measuring_half(self._load("pku-mmd"))
 
     def clips(self) -> Iterator[str]:
         model, clips = self._model, self._clips
@@ -74,8 +65,9 @@ class Card:
         for source in SOURCES:
             yield f"- {source}: {mean(clip.label == found for clip, found in results if clip.source == source):.1%}"
         for name, turn, tilt in (("turned 137", 137, 0), ("tilted up 15", 0, 15), ("tilted down 15", 0, -15)):
-            yield f"- {name} degrees: {trials.accuracy(model, trials.moved(clips, turn, tilt)):.1%}"
-        yield "\n| Label | Clips | Right | Gave its event | Gave a wrong one | Mostly taken for |\n|---|---|---|---|---|---|"
+            yield f"- {name} degrees: {accuracy(model, trials.moved(clips, turn, tilt)):.1%}"
+        yield "\n| Label | Clips | Right | Gave its event | Gave a wrong one | Mostly taken for |"
+        yield "|---" * 6 + "|"
         for label in model.info.labels:
             own = [(clip, found) for clip, found in results if clip.label == label]
             heard = [set(trials.labels_heard(model, clip)) for clip, _ in own]
@@ -94,10 +86,10 @@ class Card:
         unknown, opposite = trials.unknown_announced(model, self._test), trials.opposite_swipes(model, self._test)
         yield f"\nUnknown movements announced: {mean(unknown):.1%} of {len(unknown)}"
         yield f"Swipes that also give the opposite: {sum(opposite)} of {len(opposite)}"
-        gestures = [each for each in _alternate(self._load("msrc-12"))[1] if each.spans[0].label in trials.MSRC_LABELS]
+        gestures = [each for each in measuring_half(self._load("msrc-12")) if each.spans[0].label in trials.MSRC_LABELS]
         for name, samples, names in (
             ("PKU-MMD", self._pku, trials.PKU_LABELS),
-            ("Walks", _alternate(self._load("walking-kinect2"))[1], {}),
+            ("Walks", measuring_half(self._load("walking-kinect2")), {}),
             ("MSRC-12", gestures, trials.MSRC_LABELS),
         ):
             seen = trials.watch(model, samples, names)
@@ -105,12 +97,13 @@ class Card:
             yield from (f"- {label} found: {mean(hits):.1%} of {len(hits)}" for label, hits in seen.found.items())
 
     def teaching(self) -> Iterator[str]:
-        lessons = measure_lessons(self._model, _alternate(self._load("msrc-12"))[1], self._pku)
+        lessons = measure_lessons(self._model, measuring_half(self._load("msrc-12")), self._pku)
         for who, tally in (("The teacher", lessons.teacher), ("Other people", lessons.others)):
             rest = [label for label in tally.actions if label not in RESEMBLING]
             yield (
                 f"{who}: F1 {tally.f1():.3f}, precision {tally.precision():.3f}, recall {tally.recall():.3f}, delay "
-                f"{tally.delay():.1f} s; the five like built-in labels {tally.f1(RESEMBLING):.3f}, the rest {tally.f1(rest):.3f}"
+                f"{tally.delay():.1f} s; the five like built-in labels {tally.f1(RESEMBLING):.3f}, "
+                f"the rest {tally.f1(rest):.3f}"
             )
         yield f"False events a person-minute in PKU-MMD's idle time: {lessons.idle.false_a_minute:.2f}"
 
@@ -129,10 +122,12 @@ class Card:
         clips = [clip for clip in self._clips if clip.view == "3"]
         for name, unseen in (("every-view", ()), ("no-view-3", ("3",))):
             model = self._fitted(name, lambda s: s.subject not in TEST_SUBJECTS and s.view not in unseen, SIDE_EFFORT)  # noqa: B023
-            yield f"NW-UCLA view 3, trained on {name}: {trials.accuracy(model, clips):.1%} of {len(clips)}"
+            yield f"NW-UCLA view 3, trained on {name}: {accuracy(model, clips):.1%} of {len(clips)}"
 
     def gestures(self) -> Iterator[str]:
-        fitting, test = _alternate(self._load("msrc-12"))
+        samples = self._load("msrc-12")
+        test = measuring_half(samples)
+        fitting = [sample for sample in samples if sample not in test]
         if not (path := self._work / "msrc-12.onnx").exists():
             train_own(in_memory(fitting), Job("stream", path, labels_of(fitting), hold_out=0), Run(progress=True))
         tally = measure_events(load_model(path), test)

@@ -21,13 +21,14 @@ DECODER = DecoderSettings(
     start=0.55,
     end=0.25,
     wait_s={
-        "phone_call": 0.9,
-        "drink": 0.6,
+        "phone_call": 0.8,
+        "drink": 0.5,
         "read": 1.5,
         "cross_arms": 0.6,
         "check_watch": 0.4,
         "clap": 0.4,
-        "wave": 0.4,
+        "wave": 0.5,
+        "bow": 0.2,
     },
 )
 

@@ -1,6 +1,7 @@
 """The labels of `everyday`, each with the measure of the body that shows when it happens."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from scipy.ndimage import binary_closing, find_objects
@@ -147,12 +148,12 @@ def _posed(measure: Measure, level: float, delay_s: float) -> Rule:
 _DRAWN = Rule(True, by_progress(0.35, 0.64, 0.8), "arms")
 
 RULES = {
-    "swipe_left": Rule(True, _stroke(-1), "arms", pace=(0.7, 2.2)),
-    "swipe_right": Rule(True, _stroke(1), "arms", pace=(0.7, 2.2)),
-    "push": Rule(True, _thrusts(several=False), "arms"),
+    "swipe_left": Rule(True, _stroke(-1), "arms", retraces=True, pace=(0.55, 2.2)),
+    "swipe_right": Rule(True, _stroke(1), "arms", retraces=True, pace=(0.55, 2.2)),
+    "push": Rule(True, _thrusts(several=False), "arms", retraces=True),
     "punch": Rule(True, _thrusts(several=True), "arms", pace=(0.7, 2.0)),
     "kick": Rule(
-        True, _out_and_back(_leg_out, 0.3, 0.85, 0.6), "legs", aimed=True, vigour=(0.6, 1.15), pace=(0.7, 2.0)
+        True, _out_and_back(_leg_out, 0.3, 0.75, 0.5), "legs", aimed=True, vigour=(0.7, 1.15), pace=(0.7, 2.0)
     ),
     "throw": Rule(True, by_progress(0.3, 0.55, 0.78, 15), "arms"),
     "pick_up": Rule(True, _out_and_back(_stoop, 0.3, 0.85, 0.6)),
@@ -163,8 +164,8 @@ RULES = {
     "draw_circle": _DRAWN,
     "draw_x": _DRAWN,
     "draw_tick": _DRAWN,
-    "wave": _posed(_hand_height, 0.7, 0.6),
-    "clap": _posed(_hand_height, 0.65, 0.4),
+    "wave": replace(_posed(_hand_height, 0.7, 0.7), least_s=0.8, sweep=(0.4, 1.15), pace=(0.75, 2.1)),
+    "clap": replace(_posed(_hand_height, 0.65, 0.5), least_s=0.6, pace=(0.75, 1.9)),
     "walk": Rule(False, _walking, travels=True),
     "jog": Rule(False, _jogging, reversible=True),
     "drink": _posed(_hand_at_head, 0.85, 0.3),

@@ -1,7 +1,7 @@
 """The single measures of `everyday`. Each runs a model, as it is, through the product's own Recognizer."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -13,7 +13,7 @@ from bodycue.skeleton import Recording
 from bodycue_training.datasets import Sample, cut_clips
 from bodycue_training.everyday.corpus import UNKNOWN
 from bodycue_training.labelled import IGNORED
-from bodycue_training.measures import GRACE_S, WALK, announcements, covers, predictions
+from bodycue_training.measures import GRACE_S, WALK, announcements, as_stream, covers
 from bodycue_training.turning import turn
 
 PKU_LABELS = {"kicking_other_person": "kick", "punching_other_person": "punch", "pushing_other_person": "push"}
@@ -22,10 +22,6 @@ MSRC_LABELS = {"bow": "bow", "throw": "throw", "kick": "kick"}
 
 def known_clips(samples: Iterable[Sample]) -> list[Sample]:
     return [clip for clip in cut_clips(samples) if clip.label not in (IGNORED, UNKNOWN)]
-
-
-def accuracy(model: Model, clips: Sequence[Sample]) -> float:
-    return float(np.mean([clip.label == found for clip, found in zip(clips, predictions(model, clips), strict=True)]))
 
 
 def _moved(sample: Sample, degrees: float, tilt: float) -> Recording:
@@ -39,7 +35,7 @@ def moved(samples: Iterable[Sample], degrees: float = 0, tilt: float = 0) -> lis
 
 
 def labels_heard(model: Model, clip: Sample) -> list[str]:
-    return [event.label for event in announcements(Recognizer(model), clip.load())]
+    return [event.label for event in announcements(Recognizer(model), as_stream(clip)[0])]
 
 
 def unknown_announced(model: Model, samples: Iterable[Sample]) -> list[bool]:

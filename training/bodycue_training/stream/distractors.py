@@ -6,7 +6,7 @@ from scipy.spatial.transform import Rotation
 
 from bodycue.arrays import Floats
 from bodycue_training.stream import body
-from bodycue_training.stream.pieces import RATE, blend, log_uniform, passage
+from bodycue_training.stream.pieces import RATE, blend, drift, log_uniform, passage
 
 
 def stillness(rng: Generator, pose: Floats) -> Floats:
@@ -73,3 +73,10 @@ def askew(rng: Generator, bones: Floats) -> Floats:
     changed = bones.copy()
     changed[:, body.ARMS] = bones[:, body.ARMS] @ turns.astype(np.float32)
     return changed
+
+
+def scatter(rng: Generator, pose: Floats) -> Floats:
+    """The tracker loses the body, as it does at the edge of the view, and then finds it again."""
+    count = rng.integers(3, 2 * RATE)
+    wild = drift(rng, (count, 13, 3), log_uniform(rng, 0.05, 1)) * rng.uniform(0.08, 0.5)
+    return np.concatenate([pose[None], pose + body.bones_of(wild), np.repeat(pose[None], RATE // 2, axis=0)])

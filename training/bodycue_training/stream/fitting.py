@@ -20,7 +20,7 @@ from bodycue_training.stream.scenes import Scene
 from bodycue_training.stream.sensors import observe
 
 LEARNING_RATE = 3e-3
-WEIGHT_DECAY = 0.1
+WEIGHT_DECAY = 0.15
 SMOOTHING = 0.02
 
 Scenes = Callable[[Generator], Sequence[Scene]]

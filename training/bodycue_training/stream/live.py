@@ -16,7 +16,7 @@ from bodycue_training.stream.scenes import Director
 from bodycue_training.stream.takes import Take, TakeMaker
 
 # Taken off the logit of "none" for a whole clip: scenes are mostly idle, but whoever cuts a clip means something by it.
-CLIP_LEANING = 2.0
+CLIP_LEANING = 1.5
 SCENES = 16
 SCENE_SAMPLES = 191  # 96 rows
 

@@ -88,23 +88,27 @@ def throughout(motion: Motion) -> list[Mark]:
 
 @dataclass(frozen=True)
 class Rule:
-    """What training knows of a label.
-
-    `limbs` names the only limbs that matter to it, so that the others may be exchanged. `reversible` says that it
-    can be prolonged by playing it back and forth, and `returns` that a clip which stops half-way is completed by
-    playing it backwards. `travels` marks walking, which is allowed whenever someone moves on.
-    `aimed` legs may point any way, and are often moved in mid-step.
-    `vigour` and `pace` are the ranges by which its size and speed are multiplied.
-    """
+    """What training knows of a label."""
 
     counted: bool
     find: Finder
+    #: The only limbs that matter to it, so that the others may be exchanged.
     limbs: Literal["arms", "legs"] | None = None
+    #: It can be prolonged by playing it back and forth.
     reversible: bool = False
+    #: A clip that stops half-way is completed by playing it backwards.
     returns: bool = False
+    #: It can be repeated by going back the way that it came, which is no action.
+    retraces: bool = False
+    #: Walking, which is allowed whenever someone moves on.
     travels: bool = False
+    #: The legs may point any way, and are often moved in mid-step.
     aimed: bool = False
+    #: A mark that is shorter shows only a pose, so the label is allowed there but not required.
+    least_s: float = 0.0
+    #: The ranges by which its size, the sweep of its raised hands, and its speed are multiplied.
     vigour: tuple[float, float] = (0.9, 1.08)
+    sweep: tuple[float, float] = (0.75, 1.3)
     pace: tuple[float, float] = (0.65, 1.6)
 
 

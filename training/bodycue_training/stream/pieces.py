@@ -74,7 +74,7 @@ def blend(one: Floats, other: Floats, share: Floats | float) -> Floats:
 def passage(rng: Generator, one: Floats, other: Floats) -> Floats:
     """The samples between two poses, in the time that a person would take."""
     distance = float(body.length(body.points_of(other - one)).max())
-    count = round(RATE * (0.1 + distance / log_uniform(rng, 0.6, 1.8)))
+    count = round(RATE * (min(0.1, distance) + distance / log_uniform(rng, 0.6, 1.8)))
     even = (np.arange(count, dtype=np.float32) + 1) / (count + 1)
     return blend(one, other, (even * even * (3 - 2 * even))[:, None, None])
 

@@ -11,7 +11,7 @@ from bodycue_training.stream.takes import Take
 
 
 def plan(rng: Generator, take: Take, rule: Rule) -> list[Times]:
-    """Frame numbers for each repetition of a take that has marks."""
+    """Frame numbers for each repetition of a take that has marks. Those of a return stroke fall."""
     pace = log_uniform(rng, *rule.pace)
     opening, mark, closing = take.marks[0], take.marks[rng.integers(len(take.marks))], take.marks[-1]
     first = max(0, opening.onset - 1.5 * FPS, mark.onset - 3 * FPS)
@@ -20,6 +20,8 @@ def plan(rng: Generator, take: Take, rule: Rule) -> list[Times]:
         first = rng.uniform(first, max(first, opening.onset - 6))
     if rng.random() < 0.4:
         last = rng.uniform(min(last, closing.last), last)
+    if rule.retraces and len(take.marks) == 1 and rng.random() < 0.3:
+        return _strokes(rng, mark, first, last, pace)
     if rule.counted and len(take.marks) == 1 and rng.random() < 0.25:
         return _repeats(rng, take, first, last, pace)
     if rule.reversible and rng.random() < 0.35 and (stop := min(last, mark.last) - 1) > mark.first:
@@ -53,6 +55,13 @@ def _repeats(rng: Generator, take: Take, first: float, last: float, pace: float)
         return [run_of(rng, first, last, pace)]
     bounds = [(first, leave), *[(rejoin, leave)] * rng.integers(0, 3), (rejoin, last)]
     return [run_of(rng, start, stop, pace * rng.uniform(1, 1.25)) for start, stop in bounds]
+
+
+def _strokes(rng: Generator, mark: Mark, first: float, last: float, pace: float) -> list[Times]:
+    """Two to four strokes, with the hand going straight back between them."""
+    begin, turn = max(first, mark.onset - rng.uniform(2, 9)), min(last, mark.first + rng.uniform(4, 9))
+    again = [run_of(rng, turn, begin, pace * rng.uniform(0.6, 1.1)), run_of(rng, begin, turn, pace)]
+    return [run_of(rng, first, turn, pace), *again * rng.integers(0, 3), again[0], run_of(rng, begin, last, pace)]
 
 
 def _cycle(bones: Floats, mark: Mark, last: float) -> tuple[int, int] | None:

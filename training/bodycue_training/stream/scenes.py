@@ -16,7 +16,7 @@ from bodycue_training.stream.plans import plan
 from bodycue_training.stream.takes import Take
 
 # How often a drawn take gives way to something that is no action.
-DISTRACTORS = 0.22
+DISTRACTORS = 0.24
 
 
 @dataclass
@@ -74,7 +74,7 @@ class Director:
     def _seam(self, rng: Generator, before: Piece, after: Piece) -> Piece:
         """Move `after` to where `before` ends, and give the passage between them."""
         pose = before.bones[-1]
-        after.bones = placed(after.bones, pose, rng.normal(0, 0.1))
+        after.bones = placed(after.bones, pose, rng.normal(0, 0.05))
         bones = passage(rng, pose, after.bones[0])
         allowed = np.tile(self._quiet | (before.allowed[-1] | after.allowed[0]) & self._lasting, (len(bones), 1))
         allowed[:3] |= before.allowed[-1]
@@ -104,26 +104,39 @@ class Director:
     def _perform(
         self, rng: Generator, take: Take, rule: Rule, mirror: Ints | None, pose: Floats | None
     ) -> Iterator[Piece]:
-        vigour, chance = rng.uniform(*rule.vigour), rng.random()
+        runs = plan(rng, take, rule)
+        whole = play(take, np.concatenate(runs), mirror)
         rest = (take.bones if mirror is None else take.mirrored_bones)[:1]
-        for frames in plan(rng, take, rule):
-            piece = play(take, frames, mirror)
-            piece.bones = blend(rest, piece.bones, vigour)
-            if rule.aimed and rng.random() < 0.5:
-                variations.other_direction(rng, piece.bones)
-            if rng.random() < 0.5:
-                variations.tidied(rng, piece.bones)
-            if rule.limbs == "arms" and rng.random() < 0.6:
-                variations.other_style(rng, piece.bones)
-            if rule.limbs == "arms" and chance < 0.15:
-                variations.quiet_trunk(piece.bones)
-            if rule.limbs == "arms" and pose is not None and (chance < 0.25 or _other_posture(pose, rest[0])):
-                variations.borrow(piece.bones, pose[None], body.LOWER_BODY)
-            elif rule.limbs == "arms" and chance > 0.9 and self._walks:
+        whole.bones = blend(rest, whole.bones, rng.uniform(*rule.vigour))
+        self._vary(rng, whole, rule, pose)
+        bounds = np.cumsum([len(run) for run in runs])[:-1]
+        for run, bones, allowed in zip(
+            runs, np.split(whole.bones, bounds), np.split(whole.allowed, bounds), strict=True
+        ):
+            if returning := run[0] > run[-1]:
+                allowed[4:] &= self._travelling
+                allowed |= self._quiet
+            yield Piece(bones, allowed, -1 if returning else whole.vote)
+
+    def _vary(self, rng: Generator, piece: Piece, rule: Rule, pose: Floats | None) -> None:
+        bones, chance = piece.bones, rng.random()
+        if rule.aimed and rng.random() < 0.3:
+            variations.other_direction(rng, bones)
+        if rng.random() < 0.5:
+            variations.tidied(rng, bones)
+        if rule.limbs == "arms":
+            if rng.random() < 0.6:
+                variations.other_style(rng, bones, rng.uniform(*rule.sweep))
+            if chance < 0.18:
+                variations.quiet_trunk(bones)
+            if pose is not None and (chance < 0.25 or _other_posture(pose, bones[0])):
+                variations.borrow(bones, pose[None], body.LOWER_BODY)
+            elif chance > 0.9 and self._walks:
                 self._on_the_move(rng, piece)
-            elif rule.limbs == "legs" and chance < 0.5:
-                variations.busy_arms(rng, piece.bones, self._casting.draw(rng).bones[0])
-            yield piece if rule.travels else self._unsettled(rng, piece, 0.6 if rule.aimed else 0.25)
+        elif rule.limbs == "legs" and chance < 0.5:
+            variations.busy_arms(rng, bones, self._casting.draw(rng).bones[0])
+        if not rule.travels:
+            self._unsettled(rng, piece, 0.5 if rule.aimed else 0.25)
 
     def _on_the_move(self, rng: Generator, piece: Piece) -> None:
         walk = self._walks[rng.integers(len(self._walks))]
@@ -147,7 +160,9 @@ class Director:
             variations.borrow(real, pose[None], body.LOWER_BODY)
         if chance < 0.15:
             bones = distractors.stillness(rng, real[0])
-        elif chance < 0.65:
+        elif chance < 0.22:
+            bones = distractors.scatter(rng, real[0])
+        elif chance < 0.67:
             bones = distractors.gesticulation(rng, real[0])
         elif chance < 0.8 and rule and rule.limbs == "arms":
             bones = distractors.askew(rng, real)

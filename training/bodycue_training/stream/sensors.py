@@ -62,8 +62,8 @@ def _retarget(rng: Generator, bones: Floats) -> Floats:
 def _spoil(rng: Generator, points: Floats, harshness: float) -> None:
     """Give one scene's (samples, 13, 3) some of the faults of real tracking, in place."""
     samples = len(points)
-    sway, jumps, legs, hidden, twist, slow, swap, scatter = rng.random(8) < harshness * np.array(
-        [0.7, 0.5, 0.3, 0.2, 0.3, 0.4, 0.05, 0.08]
+    sway, jumps, legs, hidden, twist, slow, swap = rng.random(7) < harshness * np.array(
+        [0.7, 0.5, 0.3, 0.2, 0.3, 0.4, 0.05]
     )
     if sway:
         points += drift(rng, points.shape, rng.uniform(0.5, 2)) * _JITTER * rng.uniform(0.003, 0.014)
@@ -82,9 +82,6 @@ def _spoil(rng: Generator, points: Floats, harshness: float) -> None:
         for pair in (body.SHOULDERS, body.HIPS):
             middle = points[:, pair].mean(1, keepdims=True)
             points[:, pair] = middle + body.turned(points[:, pair] - middle, angle)
-    if scatter:  # at the edge of the view the whole body falls apart
-        part = points[(first := rng.integers(samples)) : first + rng.integers(3, 20)]
-        part += drift(rng, part.shape, rng.uniform(0.05, 0.3)) * rng.uniform(0.1, 0.5)
     if swap:  # the id passes to someone else
         points[rng.integers(samples) :] += rng.normal(0, 0.5, 3) * [1, 0.1, 1]
     if slow:

@@ -87,7 +87,7 @@ class TakeMaker:
         motion = Motion(bones)
         # A clip may be cut before its mark; its last moments then stand in.
         marks = [mark._replace(first=min(mark.first, len(bones) - 5)) for mark in self._rules[label].find(motion)]
-        _paint(take.allowed, take.label, marks, 0)
+        _paint(take.allowed, take.label, marks, 0, self._rules[label].least_s)
         lead_s = max(0, marks[0].first - motion.at(0.03)) / FPS if marks else 0.0
         return replace(take, marks=tuple(marks), lead_s=lead_s)
 
@@ -123,9 +123,10 @@ class TakeMaker:
                 yield replace(clip, bones=bones[around], allowed=allowed[around], marks=marks)
 
 
-def _paint(allowed: Mask, label: int, marks: Sequence[Mark], offset: int) -> None:
+def _paint(allowed: Mask, label: int, marks: Sequence[Mark], offset: int, least_s: float = 0) -> None:
     frames = np.maximum(0, np.array(marks, np.intp).reshape(-1, 4) + offset).tolist()
     for onset, _, _, release in frames:
         allowed[onset:release, label] = True
     for _, first, last, _ in frames:
-        allowed[first:last] = np.arange(allowed.shape[1]) == label
+        if last - first >= least_s * FPS:
+            allowed[first:last] = np.arange(allowed.shape[1]) == label

@@ -49,7 +49,7 @@ def quiet_trunk(bones: Floats) -> None:
     bones[:, trunk] = bones[0, trunk]
 
 
-def other_style(rng: Generator, bones: Floats) -> None:
+def other_style(rng: Generator, bones: Floats, sweep: float) -> None:
     """The same arm movement, a little larger or smaller, higher, wider or nearer, with the elbows elsewhere."""
     arms = body.turned(bones[:, body.ARMS], -body.heading(bones))
     lengths = body.length(arms)
@@ -57,7 +57,7 @@ def other_style(rng: Generator, bones: Floats) -> None:
     raised = np.clip(reach[..., 1:2] / lengths.mean() / 2 + 1, 0, 0.6) / 0.6
     shift, elbow = rng.normal(0, [[0.035], [0.05]], (2, 3)).astype(np.float32)[:, None] * [[-1, 1, 1], [1, 1, 1]]
     centre = (reach * raised).sum(0) / (raised.sum(0) + 1e-3)
-    shift = shift + (reach - centre) * rng.uniform(-0.25, 0.3)
+    shift = shift + (reach - centre) * (sweep - 1)
     arms[:, :2] = body.unit(arms[:, :2] + raised * (shift + elbow)) * lengths[:, :2]
     arms[:, 2:] = body.unit(reach + raised * shift - arms[:, :2]) * lengths[:, 2:]
     bones[:, body.ARMS] = body.turned(arms, body.heading(bones))
