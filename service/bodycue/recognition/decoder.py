@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bodycue.recognition.model_info import NONE, ModelInfo, mirrored_label
 
 # After a sided action the hand has to come back, which is not the opposite action.
-RETURN_S = 0.8
+RETURN_S = 1.0
 # A counted action whose score recovers this soon has flickered, not been repeated.
 REPEAT_S = 0.25
 # The longer a sustained action has lasted, the longer a sustained rival must insist, up to MOST_INSIST_S.
@@ -49,14 +49,15 @@ class Decoder:
         """Take the model's scores at `time`. Only the labels at the places in `allowed` may start."""
         if self.action is not None:
             self._follow(self.action, time, scores)
-        score = max(scores)
-        index = scores.index(score)
-        if score < self._settings.start or index not in allowed or (self.action and self.action.index == index):
+        index = max(allowed, key=scores.__getitem__, default=-1)
+        score = scores[index]
+        floor = self._settings.end if self._counted[index] else (self._settings.start + self._settings.end) / 2
+        if index < 0 or score < floor or (self.action and self.action.index == index):
             self._rising = None
             return
         if self._rising is None or self._rising.index != index:
             self._rising = Action(index, time, time, score)
-        self._rising.end, self._rising.confidence = time, score
+        self._rising.end, self._rising.confidence = time, max(score, self._rising.confidence)
         if self._confirmed(self._rising) and not self._echoes(self._rising):
             self._finish()
             self._rising.start -= self._lead_s[index]
@@ -77,7 +78,7 @@ class Decoder:
         needed = self._wait_s[rising.index]
         if self.action is not None and not self._counted[rising.index]:
             needed += min(MOST_INSIST_S, INSIST * (self.action.end - self.action.start))
-        return rising.end - rising.start >= needed - _SLACK_S
+        return rising.confidence >= self._settings.start and rising.end - rising.start >= needed - _SLACK_S
 
     def _echoes(self, rising: Action) -> bool:
         """Whether this is only the last action flickering, or its return stroke."""

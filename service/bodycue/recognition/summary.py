@@ -89,17 +89,18 @@ def summarize(
 ) -> Summary:
     recognizer = Recognizer(model, taught, only)
     actions, bodies = timeline(replay(recognizer, recording))
-    scores = dict.fromkeys((label for label in recognizer.labels if only is None or label in only), 0.0) | {NONE: 0.0}
+    blank = dict.fromkeys((label for label in recognizer.labels if only is None or label in only), 0.0) | {NONE: 0.0}
+    scores = blank | {NONE: 1.0}
     if bodies and recording.duration <= LONGEST_CLIP_S and all(each.label in model.info.labels for each in actions):
+        scores = blank.copy()
         for label, score in zip(model.info.labels, score_clip(model, recording).tolist(), strict=True):
             scores[label if label in scores else NONE] += score
-    elif actions:
+    if actions and scores[NONE] == max(scores.values()):
+        scores = blank
         weights = [action.end - action.start + model.features.step_s for action in actions]
         total = sum(weights)
         for action, weight in zip(actions, weights, strict=True):
             scores[action.label] += action.confidence * weight / total
-    else:
-        scores[NONE] = 1.0
     ranked = [Score(label, round(score, 4)) for label, score in sorted(scores.items(), key=lambda item: -item[1])]
     counts = Counter((action.person, action.label) for action in actions)
     return Summary(

@@ -18,7 +18,7 @@ from bodycue_training.stream import fit_live
 STEPS = 12000
 # People touch their face, or join their hands, for a moment all the time.
 DECODER = DecoderSettings(
-    start=0.55,
+    start=0.7,
     end=0.25,
     wait_s={
         "phone_call": 0.8,

@@ -148,14 +148,20 @@ def _posed(measure: Measure, level: float, delay_s: float) -> Rule:
 _DRAWN = Rule(True, by_progress(0.35, 0.64, 0.8), "arms")
 
 RULES = {
-    "swipe_left": Rule(True, _stroke(-1), "arms", retraces=True, pace=(0.55, 2.2)),
-    "swipe_right": Rule(True, _stroke(1), "arms", retraces=True, pace=(0.55, 2.2)),
-    "push": Rule(True, _thrusts(several=False), "arms", retraces=True),
+    "swipe_left": Rule(True, _stroke(-1), "arms", retraces=True, weight=1.3, pace=(0.55, 2.2)),
+    "swipe_right": Rule(True, _stroke(1), "arms", retraces=True, weight=1.3, pace=(0.55, 2.2)),
+    "push": Rule(True, _thrusts(several=False), "arms", retraces=True, weight=1.3),
     "punch": Rule(True, _thrusts(several=True), "arms", pace=(0.7, 2.0)),
     "kick": Rule(
-        True, _out_and_back(_leg_out, 0.3, 0.75, 0.5), "legs", aimed=True, vigour=(0.7, 1.15), pace=(0.7, 2.0)
+        True,
+        _out_and_back(_leg_out, 0.3, 0.75, 0.5),
+        "legs",
+        aimed=True,
+        weight=2.2,
+        vigour=(0.7, 1.15),
+        pace=(0.7, 2.0),
     ),
-    "throw": Rule(True, by_progress(0.3, 0.55, 0.78, 15), "arms"),
+    "throw": Rule(True, by_progress(0.3, 0.55, 0.78, 15), "arms", weight=1.3),
     "pick_up": Rule(True, _out_and_back(_stoop, 0.3, 0.85, 0.6)),
     "sit_down": Rule(True, _change_of_height(-1, 0.97), "legs"),
     "stand_up": Rule(True, _change_of_height(1, 0.5), "legs"),

@@ -1,10 +1,11 @@
 """Drawing takes so that every label, and every data set within a label, gets a fair share of the time."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.random import Generator
 
+from bodycue_training.stream.marks import Rule
 from bodycue_training.stream.takes import Take
 
 # Clips of no action, beside all the others.
@@ -12,7 +13,7 @@ IDLE_SHARE = 0.25
 
 
 class Casting:
-    def __init__(self, takes: Sequence[Take], none: int) -> None:
+    def __init__(self, takes: Sequence[Take], none: int, rules: Mapping[int, Rule]) -> None:
         self._takes = takes
         labels = np.array([take.label for take in takes])
         sources = np.array([take.source for take in takes])
@@ -22,6 +23,8 @@ class Casting:
                 group = (labels == label) & (sources == source)
                 weights[group] = group.sum() ** -0.6
             weights[labels == label] *= weights[labels == label].sum() ** -0.4
+        for label, rule in rules.items():
+            weights[labels == label] *= rule.weight
         acted = weights[(labels >= 0) & (labels != none)].sum()
         cut_from_continuous = np.isin(sources[labels >= 0], sources[labels < 0]).mean()
         for label, share in ((none, IDLE_SHARE), (-1, min(1.0, 1.5 * cut_from_continuous))):

@@ -78,5 +78,12 @@ def askew(rng: Generator, bones: Floats) -> Floats:
 def scatter(rng: Generator, pose: Floats) -> Floats:
     """The tracker loses the body, as it does at the edge of the view, and then finds it again."""
     count = rng.integers(3, 2 * RATE)
-    wild = drift(rng, (count, 13, 3), log_uniform(rng, 0.05, 1)) * rng.uniform(0.08, 0.5)
+    wild = drift(rng, (count, 13, 3), log_uniform(rng, 0.05, 1)) * rng.uniform(0.15, 0.5)
     return np.concatenate([pose[None], pose + body.bones_of(wild), np.repeat(pose[None], RATE // 2, axis=0)])
+
+
+def posing(rng: Generator, pose: Floats, action: Floats) -> Floats:
+    """The arms go to where they are in one frame of an action, and stay: a raised hand is no wave."""
+    held = pose.copy()
+    held[body.ARMS] = body.turned(action[body.ARMS], float(body.heading(pose) - body.heading(action)))
+    return np.concatenate([pose[None], passage(rng, pose, held), stillness(rng, held), passage(rng, held, pose)])

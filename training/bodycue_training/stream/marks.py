@@ -106,6 +106,8 @@ class Rule:
     aimed: bool = False
     #: A mark that is shorter shows only a pose, so the label is allowed there but not required.
     least_s: float = 0.0
+    #: Multiplies how often it is drawn.
+    weight: float = 1.0
     #: The ranges by which its size, the sweep of its raised hands, and its speed are multiplied.
     vigour: tuple[float, float] = (0.9, 1.08)
     sweep: tuple[float, float] = (0.75, 1.3)

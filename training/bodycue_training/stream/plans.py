@@ -20,7 +20,7 @@ def plan(rng: Generator, take: Take, rule: Rule) -> list[Times]:
         first = rng.uniform(first, max(first, opening.onset - 6))
     if rng.random() < 0.4:
         last = rng.uniform(min(last, closing.last), last)
-    if rule.retraces and len(take.marks) == 1 and rng.random() < 0.3:
+    if rule.retraces and len(take.marks) == 1 and rng.random() < 0.4:
         return _strokes(rng, mark, first, last, pace)
     if rule.counted and len(take.marks) == 1 and rng.random() < 0.25:
         return _repeats(rng, take, first, last, pace)

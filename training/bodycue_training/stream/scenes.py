@@ -17,6 +17,7 @@ from bodycue_training.stream.takes import Take
 
 # How often a drawn take gives way to something that is no action.
 DISTRACTORS = 0.24
+_LEAST_PULSE = round(0.35 * RATE)
 
 
 @dataclass
@@ -40,6 +41,14 @@ def _other_posture(pose: Floats | None, other: Floats) -> bool:
     return pose is not None and body.posture_gap(pose, other) > body.NEW_POSTURE
 
 
+def _widen(allowed: Mask, label: int) -> None:
+    """However fast a counted action goes, its score must stay up for long enough to be confirmed."""
+    required = allowed[:, label] & (allowed.sum(1) == 1)
+    for first in np.flatnonzero(np.diff(required, prepend=False) & required):
+        allowed[first : first + _LEAST_PULSE] = allowed[first]
+        allowed[first : first + _LEAST_PULSE + 2, label] = True
+
+
 class Director:
     """Makes scenes. Seams lie between any two pieces, idle ones too, so they say nothing about the label."""
 
@@ -51,7 +60,7 @@ class Director:
         self._lasting = np.array([label in rules and not rules[label].counted for label in labels])
         self._mirror = mirror_places(labels, {})
         takes = [take for take in takes if take.label in (-1, self._none) or take.marks]
-        self._casting = Casting(takes, self._none)
+        self._casting = Casting(takes, self._none, self._rules)
         self._walks = [take for take in takes if take.marks and self._travelling[take.label]]
 
     def scene(self, rng: Generator, samples: int) -> Scene:
@@ -109,14 +118,15 @@ class Director:
         rest = (take.bones if mirror is None else take.mirrored_bones)[:1]
         whole.bones = blend(rest, whole.bones, rng.uniform(*rule.vigour))
         self._vary(rng, whole, rule, pose)
-        bounds = np.cumsum([len(run) for run in runs])[:-1]
-        for run, bones, allowed in zip(
-            runs, np.split(whole.bones, bounds), np.split(whole.allowed, bounds), strict=True
-        ):
-            if returning := run[0] > run[-1]:
-                allowed[4:] &= self._travelling
-                allowed |= self._quiet
-            yield Piece(bones, allowed, -1 if returning else whole.vote)
+        stops = np.cumsum([len(run) for run in runs])
+        parts = [(slice(stop - len(run), stop), run[0] > run[-1]) for run, stop in zip(runs, stops, strict=True)]
+        for part, returning in parts:
+            if returning:
+                whole.allowed[part] = whole.allowed[part] & self._travelling | self._quiet
+        if rule.counted and len(take.marks) == 1:
+            _widen(whole.allowed, whole.vote)
+        for part, returning in parts:
+            yield Piece(whole.bones[part], whole.allowed[part], -1 if returning else whole.vote)
 
     def _vary(self, rng: Generator, piece: Piece, rule: Rule, pose: Floats | None) -> None:
         bones, chance = piece.bones, rng.random()
@@ -158,7 +168,10 @@ class Director:
         rule, chance = self._rules.get(take.label), rng.random()
         if pose is not None and _other_posture(pose, real[0]):
             variations.borrow(real, pose[None], body.LOWER_BODY)
-        if chance < 0.15:
+        if rule and rule.least_s and rng.random() < 0.7:
+            pose_of_it = take.bones[min(rng.integers(take.marks[0].first, take.marks[0].last + 1), len(take.bones) - 1)]
+            bones = distractors.posing(rng, real[0], pose_of_it if mirror is None else body.mirrored(pose_of_it))
+        elif chance < 0.15:
             bones = distractors.stillness(rng, real[0])
         elif chance < 0.22:
             bones = distractors.scatter(rng, real[0])
