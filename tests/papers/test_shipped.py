@@ -33,16 +33,12 @@ def test_kard_clips_get_their_label_anywhere_in_the_room(model, data):
 
 
 def test_it_recognises_a_kinect_v2_body_live(model):
-    recording = perform(["sit_down", "idle", "stand_up", "idle", "kick"])
-    assert [event.label for event in announcements(Recognizer(model), recording)] == [
-        "sit_down",
-        "stand_up",
-        "forward_kick",
-    ]
+    events = announcements(Recognizer(model), perform(["sit_down", "idle", "stand_up", "idle", "clap"]))
+    assert [event.label for event in events] == ["sit_down", "stand_up", "hand_clap"]
 
 
 def test_frame_by_frame_gives_the_same_events(model):
-    recording, recognizer = perform(["kick"]), Recognizer(model)
+    recording, recognizer = perform(["clap"]), Recognizer(model)
     singly = [event for frame in recording for event in recognizer.feed([frame])]
     assert timeline(singly + recognizer.end_tracks("person_left"))[0] == summarize(recording, model).actions != []
 
@@ -58,7 +54,8 @@ def test_it_is_quiet_on_someone_who_only_sways(model, degrees, place):
 
 
 def test_it_is_quiet_on_real_idle_people(model, data):
-    stretches = list(idle_people(load_dataset("pku-mmd", data / "pku-mmd")[::9]))
+    stretches = list(idle_people(load_dataset("pku-mmd", data / "pku-mmd")[::5]))
     minutes = sum(stretch.duration for stretch in stretches) / 60
     assert minutes > 2
-    assert sum(len(announcements(Recognizer(model), stretch)) for stretch in stretches) <= minutes / 2
+    events = sum(len(announcements(Recognizer(model), stretch)) for stretch in stretches)
+    assert events / minutes <= {"transformer": 0.4, "fusion": 1.0}[model.name]

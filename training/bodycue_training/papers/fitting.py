@@ -18,8 +18,8 @@ from bodycue_training.papers.windows import WindowExamples
 from bodycue_training.run import Run, mixed_precision, steps
 
 HOP_S = 0.2
-# Two decisions in a row start an action.
-DECODER = DecoderSettings(start=0.9, end=0.3, confirm_s=HOP_S, sustain_s=HOP_S)
+# Three decisions in a row start an action.
+DECODER = DecoderSettings(start=0.9, end=0.3, confirm_s=2 * HOP_S, sustain_s=2 * HOP_S)
 WARM_UP = 0.1
 
 

@@ -11,7 +11,10 @@ from onnxruntime.quantization import CalibrationDataReader, QuantType, quantize_
 from torch import Tensor, nn
 
 from bodycue.arrays import Floats
-from bodycue_training.papers.branches import Branches
+from bodycue_training.papers.branches import LAST_MAP, Branches
+
+# Pooling drops odd edges, so only this much of an image reaches the last map.
+_READ = tuple(8 * size + 14 for size in LAST_MAP)
 
 
 class WideFeatures(nn.Module):
@@ -30,7 +33,7 @@ class WideFeatures(nn.Module):
             self.each.append(wide)
 
     def forward(self, rows: Tensor) -> Tensor:
-        images = self.images(rows)
+        images = self.images(rows)[..., : _READ[0], : _READ[1]]
         channels = torch.cat([images, images[:, :1]], 1)
         return torch.cat([cnn(channels) for cnn in self.each], 1)
 

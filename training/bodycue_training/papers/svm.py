@@ -55,23 +55,23 @@ class SvmScores(nn.Module):
             "shift": -scaler.mean_ @ projection - pca.mean_ @ pca.components_.T,
             "support": svm.support_vectors_.T,
             "support_squares": np.square(svm.support_vectors_).sum(1),
-            "coefficients": np.concatenate([np.insert(block, own, 0, 1) for own, block in enumerate(blocks)]),
-            "intercepts": intercepts,
+            "intercepts": intercepts + intercepts.T,
             "signs": np.sign(np.arange(count) - np.arange(count)[:, None]),
         }
-        # Large coefficients of both signs cancel, which 32 bits cannot follow.
         for name, array in arrays.items():
-            self.register_buffer(name, torch.tensor(array, dtype=torch.float64))
+            self.register_buffer(name, torch.tensor(array, dtype=torch.float32))
+        # Large coefficients of both signs cancel, which 32 bits cannot follow.
+        coefficients = np.concatenate([np.insert(block, own, 0, 1) for own, block in enumerate(blocks)])
+        self.register_buffer("coefficients", torch.tensor(coefficients, dtype=torch.float64))
 
     def margins(self, features: Tensor) -> Tensor:
         """(batch, label, rival): positive where the label wins their one-against-one decision."""
-        points = features.double() @ self.projection + self.shift
+        points = features @ self.projection + self.shift
         squares = points.square().sum(1, keepdim=True) - 2 * points @ self.support + self.support_squares
-        kernels = torch.split((-GAMMA * squares).exp(), self.sizes, 1)
+        kernels = torch.split((-GAMMA * squares).double().exp(), self.sizes, 1)
         coefficients = torch.split(self.coefficients, self.sizes)
         halves = torch.stack([kernel @ each for kernel, each in zip(kernels, coefficients, strict=True)], 1)
-        halves = halves + self.intercepts
-        return ((halves + halves.transpose(1, 2)) * self.signs).float()
+        return (halves + halves.transpose(1, 2) + self.intercepts).float() * self.signs
 
     def forward(self, features: Tensor) -> Tensor:
         margins = self.margins(features)
