@@ -1,6 +1,6 @@
 """Pushes hours of sensor time through a real service at full speed, and checks that it keeps its promises.
 
-    python benchmarks/endurance.py --hours 24 --data DATA
+    python -m benchmarks.endurance --hours 24 --data DATA
 
 People and subscribers come and go, one client never reads, sensors drop, and uploads run alongside. The performances
 are UTKinect's recordings in DATA (by default BODYCUE_TEST_DATA), or synthetic ones without it. Prints a JSON report,
@@ -9,7 +9,6 @@ and exits with 1 if a promise was broken.
 
 import argparse
 import asyncio
-import io
 import json
 import os
 import random
@@ -18,7 +17,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import AsyncIterator, Iterator
-from contextlib import redirect_stdout, suppress
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -29,12 +28,10 @@ import psutil
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed
 
+from benchmarks.harness import Service, running_service
 from bodycue.formats import read_recording
 from bodycue.skeleton import Recording
 from bodycue.sources.synthetic import perform
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from service import Service, running_service
 
 MAX_GROWTH_MB = 10
 # Unix time, where a double is coarser than it is near zero.
@@ -236,6 +233,14 @@ async def _until_closed(events: ClientConnection) -> AsyncIterator[Message]:
             yield json.loads(text)
 
 
+def endure(clips: list[Clip], hours: float) -> Message:
+    began = time.perf_counter()
+    with running_service() as service:
+        trial = Endurance(service, clips, hours)
+        asyncio.run(trial.run())
+        return trial.report() | {"wall_s": round(time.perf_counter() - began)}
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--hours", type=float, default=24, help="of sensor time (default: 24)")
@@ -243,14 +248,8 @@ def main() -> int:
     arguments = parser.parse_args()
     if not (clips := load_clips(arguments.data)):
         parser.error(f"{arguments.data} has no utkinect/joints")
-    began = time.perf_counter()
-    # The helper prints the service's log when it ends.
-    with redirect_stdout(io.StringIO()), running_service() as service:
-        endurance = Endurance(service, clips, arguments.hours)
-        asyncio.run(endurance.run())
-        report = endurance.report()
-    report = {"recordings": "UTKinect" if arguments.data else "synthetic", **report}
-    print(json.dumps(report | {"wall_s": round(time.perf_counter() - began)}, indent=2))
+    report = {"recordings": "UTKinect" if arguments.data else "synthetic", **endure(clips, arguments.hours)}
+    print(json.dumps(report, indent=2))
     return bool(report["faults"])
 
 

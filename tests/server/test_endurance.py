@@ -6,8 +6,8 @@ from server.wire import ROOT
 
 
 def test_ten_minutes_of_coming_and_going_break_no_promise():
-    command = sys.executable, ROOT / "benchmarks" / "endurance.py", "--hours", "0.17"
-    done = subprocess.run(command, capture_output=True, text=True, timeout=600)
+    command = sys.executable, "-m", "benchmarks.endurance", "--hours", "0.17"
+    done = subprocess.run(command, capture_output=True, text=True, timeout=600, cwd=ROOT)
     assert done.returncode == 0, done.stdout + done.stderr
     report = json.loads(done.stdout)
     counts = report["counts"]

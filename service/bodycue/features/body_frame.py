@@ -80,8 +80,9 @@ def _compute(samples: Floats, up: Floats) -> Floats:
     directions = now[:, :, _BONES] / lengths[:, :, _BONES]
     triples = np.concatenate([directions, now[:, :, _REACHES], np.tanh(step), np.tanh(swerve)], axis=2)
     singles = np.concatenate([lengths[:, :, _REACHES], np.sqrt(_lengths(step))], axis=2)
-    rows = np.concatenate([triples.reshape(people, count, -1), singles[..., 0]], axis=2)
-    return np.maximum(np.minimum(rows, _LONGEST, out=rows), -_LONGEST, out=rows)
+    rows: Floats = np.concatenate([triples.reshape(people, count, -1), singles[..., 0]], axis=2)
+    np.maximum(np.minimum(rows, _LONGEST, out=rows), -_LONGEST, out=rows)
+    return rows
 
 
 JOINTS = tuple(joint for joint in Joint if _FROM_JOINTS[:, joint].any())

@@ -19,7 +19,7 @@ def repair(joints: Floats, previous: Floats | None) -> Floats | None:
 
     Gives None for a body without shoulders, of which too little is left to tell what it does.
     """
-    lost = np.isnan(joints).any(-1)
+    lost = np.isnan(joints.sum(-1))
     if not lost.any():
         return joints
     if lost[_SHOULDERS].all() or (previous is None and lost[_SHOULDERS].any()):

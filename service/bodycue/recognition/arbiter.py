@@ -35,7 +35,7 @@ class Arbiter:
         """Receive the rows of the coming steps."""
         self._vocabulary = vocabulary
         if (self._matcher and self._matcher.bank) is not vocabulary.bank:
-            self._matcher = vocabulary.bank and Matcher(vocabulary.bank)
+            self._matcher = Matcher(vocabulary.bank) if vocabulary.bank else None
         if self._matcher:
             self._distances = self._matcher.distances(rows)
 

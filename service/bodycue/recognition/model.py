@@ -121,7 +121,8 @@ def stretch(rows: Floats, length: int) -> Floats:
 
 def softmax(logits: Floats) -> Floats:
     powers: Floats = np.exp(logits - logits.max())
-    return powers / powers.sum()
+    shares: Floats = powers / powers.sum()
+    return shares
 
 
 def shipped_models() -> list[str]:

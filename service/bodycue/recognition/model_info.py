@@ -17,10 +17,10 @@ Positive = Annotated[int, msgspec.Meta(gt=0)]
 class DecoderSettings(msgspec.Struct, frozen=True):
     """How scores become events.
 
-    An action starts once its score has reached `start`, and has been up for `confirm_s` (counted labels) or `sustain_s` (the
-    others), unless `wait_s` gives its label a time of its own. A counted action ends as soon as its score falls below
-    `end`, a sustained one after `gap_s` below it.
-    `lead_s` is how long each label has typically been under way when its score rises; starts are dated back by it.
+    An action starts once its score has reached `start` and has been up for `confirm_s` (counted labels), `sustain_s`
+    (the others) or its label's own `wait_s`. A counted action ends as soon as its score falls below `end`, a sustained
+    one after `gap_s` below it. `lead_s` is how long each label has typically been under way when its score rises;
+    starts are dated back by it.
     """
 
     start: float = 0.7

@@ -99,7 +99,7 @@ def template_weights(rows: Floats) -> Floats:
 
 def _performance(rows: Floats) -> tuple[int, int]:
     """The first and stop rows of the largest movement that is not divided by a pause at rest."""
-    ends = np.pad(rows[:, _ENDS], ((2, 2), (0, 0), (0, 0)), mode="edge")
+    ends: np.ndarray = np.pad(rows[:, _ENDS], ((2, 2), (0, 0), (0, 0)), mode="edge")
     ends = np.median([ends[:-2], ends[1:-1], ends[2:]], axis=0)  # without jumping joints
     ends = (ends[:-2] + 2 * ends[1:-1] + ends[2:]) / 4
     if len(rows) < 4 or np.linalg.norm(np.ptp(ends, axis=0), axis=-1).max() < _LEAST_MOVE:

@@ -29,7 +29,8 @@ def _hand_at_head(motion: Motion) -> Floats:
 def _stoop(motion: Motion) -> Floats:
     """How far the head is below its highest."""
     height = motion.points[:, body.HEAD, 1]
-    return height.max() - height
+    stoop: Floats = height.max() - height
+    return stoop
 
 
 def _leg_out(motion: Motion) -> Floats:

@@ -38,7 +38,8 @@ _TO_POINTS = np.linalg.inv(_TO_BONES).astype(np.float32)
 
 
 def points_of_joints(joints: Floats) -> Floats:
-    return _FROM_JOINTS @ joints
+    points: Floats = _FROM_JOINTS @ joints
+    return points
 
 
 def joints_of_points(points: Floats) -> Floats:
@@ -106,7 +107,8 @@ def standardised(points: Floats) -> Floats:
     scale = 2.0 / (trunk + sizes[ARMS].sum())
     drop = float(np.clip(0.5 * trunk / sizes[SPINE] - 1, -0.3, 0.3))
     fitted = refit(points, 0.27 / scale / sizes[NECK], drop, 0.16 / scale / sizes[HIP_LINE])
-    return (fitted * scale).astype(np.float32)
+    resized: Floats = (fitted * scale).astype(np.float32)
+    return resized
 
 
 def posture_gap(one: Floats, other: Floats) -> float:

@@ -10,9 +10,10 @@ from bodycue.recognition.clip import bodies_by_movement
 from bodycue_training.datasets import Sample
 from bodycue_training.run import Run
 from bodycue_training.stream.fitting import export, fit, new_network
+from bodycue_training.stream.marks import FPS
 from bodycue_training.stream.pieces import RATE, blend, log_uniform, play, run_of
 from bodycue_training.stream.scenes import Scene, mirror_places
-from bodycue_training.stream.takes import FPS, Take, read_bones
+from bodycue_training.stream.takes import Take, read_bones
 
 CLIPS = 32
 PASSES = 60

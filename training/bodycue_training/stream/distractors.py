@@ -77,7 +77,7 @@ def askew(rng: Generator, bones: Floats) -> Floats:
 
 def scatter(rng: Generator, pose: Floats) -> Floats:
     """The tracker loses the body, as it does at the edge of the view, and then finds it again."""
-    count = rng.integers(3, 2 * RATE)
+    count = int(rng.integers(3, 2 * RATE))
     wild = drift(rng, (count, 13, 3), log_uniform(rng, 0.05, 1)) * rng.uniform(0.15, 0.5)
     return np.concatenate([pose[None], pose + body.bones_of(wild), np.repeat(pose[None], RATE // 2, axis=0)])
 

@@ -76,7 +76,7 @@ class StreamNetwork(nn.Module):
     def forward(self, rows: Tensor, state: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         people, count = rows.shape[:2]
         embedded = functional.glu(self.embed(((rows - self.centre) * self.scale).reshape(-1, FEATURES.width)))
-        past, *caches = state.to(embedded.dtype).split([STEM_WIDTH] + [HEAD_WIDTH] * 2 * LAYERS, -1)
+        past, *caches = torch.split(state.to(embedded.dtype), [STEM_WIDTH] + [HEAD_WIDTH] * 2 * LAYERS, -1)
         kept = [torch.cat([past, embedded.reshape(people, -1, STEM_WIDTH)], 1)]
         places = torch.arange(SPAN + count, device=rows.device)
         now = places[SPAN:, None]

@@ -11,7 +11,7 @@ from bodycue_training.stream import body
 from bodycue_training.stream.marks import FPS
 from bodycue_training.stream.takes import Take
 
-RATE = FEATURES.fps
+RATE = round(FEATURES.fps)
 
 
 @dataclass
@@ -75,8 +75,8 @@ def passage(rng: Generator, one: Floats, other: Floats) -> Floats:
     """The samples between two poses, in the time that a person would take."""
     distance = float(body.length(body.points_of(other - one)).max())
     count = round(RATE * (min(0.1, distance) + distance / log_uniform(rng, 0.6, 1.8)))
-    even = (np.arange(count, dtype=np.float32) + 1) / (count + 1)
-    return blend(one, other, (even * even * (3 - 2 * even))[:, None, None])
+    even = (np.arange(count) + 1) / (count + 1)
+    return blend(one, other, (even * even * (3 - 2 * even)).astype(np.float32)[:, None, None])
 
 
 def placed(bones: Floats, pose: Floats, turn: float) -> Floats:

@@ -15,7 +15,7 @@ def plan(rng: Generator, take: Take, rule: Rule) -> list[Times]:
     pace = log_uniform(rng, *rule.pace)
     opening, mark, closing = take.marks[0], take.marks[rng.integers(len(take.marks))], take.marks[-1]
     first = max(0, opening.onset - 1.5 * FPS, mark.onset - 3 * FPS)
-    last = min(len(take.bones) - 1, closing.release + FPS, mark.first + 5 * FPS)
+    last: float = min(len(take.bones) - 1, closing.release + FPS, mark.first + 5 * FPS)
     if rng.random() < 0.4:
         first = rng.uniform(first, max(first, opening.onset - 6))
     if rng.random() < 0.4:

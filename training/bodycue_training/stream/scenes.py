@@ -169,8 +169,8 @@ class Director:
         if pose is not None and _other_posture(pose, real[0]):
             variations.borrow(real, pose[None], body.LOWER_BODY)
         if rule and rule.least_s and rng.random() < 0.7:
-            pose_of_it = take.bones[min(rng.integers(take.marks[0].first, take.marks[0].last + 1), len(take.bones) - 1)]
-            bones = distractors.posing(rng, real[0], pose_of_it if mirror is None else body.mirrored(pose_of_it))
+            frame = rng.integers(take.marks[0].first, take.marks[0].last + 1)
+            bones = distractors.posing(rng, real[0], play(take, np.array([frame], float), mirror).bones[0])
         elif chance < 0.15:
             bones = distractors.stillness(rng, real[0])
         elif chance < 0.22:

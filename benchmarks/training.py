@@ -1,0 +1,25 @@
+"""`bodycue train` on a small set of one's own: five labels with 20 clips each."""
+
+from collections.abc import Iterator
+
+from benchmarks.harness import Row, seconds_of_command
+from benchmarks.inputs import Inputs
+from bodycue.formats.jsonl import write_recording
+from bodycue_training.datasets.cutting import cut_span
+from bodycue_training.own.training import FINE_TUNING, LEAST_STEPS
+from bodycue_training.stream.live import SCENE_SAMPLES, SCENES
+
+LABELS = ("goggles", "shoot", "had_enough", "change_weapon", "beat_both")
+
+
+def training(inputs: Inputs) -> Iterator[Row]:
+    rows = ["file,label,subject"]
+    for sample in inputs.gestures:
+        for number, span in enumerate(sample.spans[:2] if sample.spans[0].label in LABELS else ()):
+            write_recording(cut_span(sample.load(), span), inputs.work / "own" / f"{sample.name}-{number}.jsonl")
+            rows.append(f"{sample.name}-{number}.jsonl,{span.label},{sample.subject}")
+    (manifest := inputs.work / "own" / "manifest.csv").write_text("\n".join(rows))
+    for name, options, share in (("from scratch", (), 1), ("`--from everyday`", ("--from", "everyday"), FINE_TUNING)):
+        taken = seconds_of_command("train", manifest, "--out", inputs.work / "own.onnx", *options, runs=1)
+        pace = LEAST_STEPS * share * SCENES * (SCENE_SAMPLES + 1) / 2 / taken
+        yield f"`bodycue train`, {len(rows) - 1} clips, {name}", f"{taken:.0f} s, {pace:,.0f} rows a second overall"
