@@ -26,7 +26,7 @@ def mirrored(recording):
 def test_taught_actions_are_found_once_each_beside_the_built_in_ones(actions, heard):
     for move in ("t_pose", "salute"):
         teach(actions, move, move)
-    moves = ["salute", "clap", "t_pose", "t_pose", "idle", "kick", "wave", "salute"]
+    moves = ["salute", "clap", "t_pose", "t_pose", "idle", "kick", "bow", "salute"]
     assert heard(perform(moves, seed=9), actions.taught) == [move for move in moves if move != "idle"]
 
 

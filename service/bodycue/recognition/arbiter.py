@@ -15,6 +15,8 @@ from bodycue.recognition.vocabulary import Vocabulary
 MOST_HOLD_S = 2.5
 # What the model sees this soon after a taught action is its way back to rest, if its examples looked like that too.
 TAIL_S = 1.2
+# An action that goes on for this much longer still was real after all.
+_OUTLAST_S = 0.4
 
 
 class Arbiter:
@@ -54,7 +56,7 @@ class Arbiter:
             if match:
                 self._muted = proposed
                 return self._win(matcher, match, time)
-        if self._muted is not None and self._muted.end > self._quiet_until + TAIL_S:  # it has outlasted the taught one
+        if self._muted is not None and self._muted.end > self._quiet_until + _OUTLAST_S:
             self._held.append((self._muted, time))
             self._muted = None
         if not self._held:

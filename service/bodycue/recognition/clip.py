@@ -9,6 +9,8 @@ from bodycue.recognition.model_info import NONE
 from bodycue.recognition.stillness import Stillness
 from bodycue.skeleton import MAX_BODIES, Recording
 
+_MOST_TRACKS = 4 * MAX_BODIES
+
 
 def movement(recording: Recording, body: str) -> float:
     """How much a body moves: the variance of its joints' positions, summed over its frames, in square metres."""
@@ -18,8 +20,9 @@ def movement(recording: Recording, body: str) -> float:
 
 
 def bodies_by_movement(recording: Recording) -> list[str]:
-    """The recording's bodies, with the one that moves most first."""
-    bodies = recording.bodies()
+    """The recording's bodies, with the one that moves most first. Of very many, only the longest tracks count."""
+    lengths = np.bincount(recording.body_index)
+    bodies = [recording.ids[index] for index in np.argsort(-lengths, kind="stable")[:_MOST_TRACKS] if lengths[index]]
     return sorted(bodies, key=lambda body: -movement(recording, body)) if len(bodies) > 1 else bodies
 
 
@@ -47,7 +50,8 @@ def score_clip(model: Model, recording: Recording) -> Floats:
 
 def _still(recording: Recording, body: str) -> bool:
     times, joints = recording.track(body)
-    joints = np.nan_to_num(np.where(np.isnan(joints), joints[0], joints) - joints[0])
+    first_seen = np.take_along_axis(joints, np.isnan(joints).argmin(0)[None], 0)
+    joints = np.nan_to_num(joints - first_seen)
     stillness = Stillness(times[0], joints[0])
     for time, pose in zip(times.tolist(), joints, strict=True):
         stillness.update(time, pose)

@@ -38,6 +38,7 @@ class Decoder:
         self._step_s = step_s
         self._none = labels.index(NONE) if NONE in labels else None
         self._counted = [label in info.counted for label in labels]
+        self._start = [info.decoder.starts.get(label, info.decoder.start) for label in labels]
         usual_s = {True: info.decoder.confirm_s, False: info.decoder.sustain_s}
         self._wait_s = [info.decoder.wait_s.get(label, usual_s[label in info.counted]) for label in labels]
         self._lead_s = [info.decoder.lead_s.get(label, 0.0) for label in labels]
@@ -51,7 +52,7 @@ class Decoder:
             self._follow(self.action, time, scores)
         index = max(allowed, key=scores.__getitem__, default=-1)
         score = scores[index]
-        floor = self._settings.end if self._counted[index] else (self._settings.start + self._settings.end) / 2
+        floor = self._settings.end if self._counted[index] else (self._start[index] + self._settings.end) / 2
         if index < 0 or score < floor or (self.action and self.action.index == index):
             self._rising = None
             return
@@ -78,7 +79,7 @@ class Decoder:
         needed = self._wait_s[rising.index]
         if self.action is not None and not self._counted[rising.index]:
             needed += min(MOST_INSIST_S, INSIST * (self.action.end - self.action.start))
-        return rising.confidence >= self._settings.start and rising.end - rising.start >= needed - _SLACK_S
+        return rising.confidence >= self._start[rising.index] and rising.end - rising.start >= needed - _SLACK_S
 
     def _echoes(self, rising: Action) -> bool:
         """Whether this is only the last action flickering, or its return stroke."""

@@ -32,7 +32,7 @@ class PersonLeft:
 
 
 @dataclass(slots=True)
-class ActionStarted:
+class _ActionEvent:
     time: float
     person: int
     action: int
@@ -43,16 +43,14 @@ class ActionStarted:
 
 
 @dataclass(slots=True)
-class ActionEnded:
+class ActionStarted(_ActionEvent):
+    pass
+
+
+@dataclass(slots=True)
+class ActionEnded(_ActionEvent):
     """`confidence` is the action's peak."""
 
-    time: float
-    person: int
-    action: int
-    label: str
-    confidence: float
-    start: float
-    position: Position
     end: float
     reason: EndReason
 

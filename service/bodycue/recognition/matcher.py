@@ -59,13 +59,16 @@ def confidence(cost: float) -> float:
 class Bank:
     """Templates side by side, each after a column that no path can cross. It never changes, and can be shared."""
 
-    def __init__(self, templates: Sequence[Template]) -> None:
+    def __init__(self, templates: Sequence[Template], counted: Sequence[bool]) -> None:
+        """`counted` says which of the model's labels are."""
         groups = [list(group) for _, group in groupby(sorted(templates, key=lambda t: t.label), lambda t: t.label)]
         templates = [template for group in groups for template in group]
         self.labels = [group[0].label for group in groups]
         # These are (the model's labels, our labels).
         likeness = np.array([np.mean([template.likeness for template in group], 0) for group in groups]).T
         self.factor = np.interp(likeness, _LIKENESSES, (_IF_UNLIKE, 1, _IF_ALIKE))
+        # Many gestures pass through the pose of a sustained action, so seeing one is never evidence for them.
+        self.factor[~np.array(counted)] = np.maximum(self.factor[~np.array(counted)], 1)
         self.alike = likeness > _ALIKE
         self.least_progress = np.where(self.alike, _PROGRESS_IF_ALIKE, _PROGRESS)
         sizes = np.array([template.weights.shape[1] + 1 for template in templates])

@@ -46,6 +46,13 @@ class Model(ABC):
         quiet = np.array([label == NONE for label in self.info.labels], np.float32)
         return Memory(self._first_state(), quiet)
 
+    def fits(self) -> bool:
+        """Whether the graph takes this kind's inputs and gives a score for each label."""
+        inputs = {each.name: each.shape[-1] for each in self._session.get_inputs()}
+        if inputs.get("rows") != self.features.width or ("state" in inputs) != (self.info.kind == "stream"):
+            return False
+        return len(self.score_clip(np.zeros((1, self.features.width), np.float32))) == len(self.info.labels)
+
     @abstractmethod
     def _first_state(self) -> Floats: ...
 
@@ -145,16 +152,11 @@ def load_model(name_or_path: str | Path) -> Model:
         info = ModelInfo.from_metadata(session.get_modelmeta().custom_metadata_map)
         if info.features not in FEATURE_SETS:
             raise InputError(f"it needs the features {info.features!r}, which this bodycue lacks; upgrade")
-        inputs = {each.name: each.shape[-1] for each in session.get_inputs()}
-        outputs = {each.name: each.shape[-1] for each in session.get_outputs()}
-        if (
-            inputs.get("rows") != FEATURE_SETS[info.features].width
-            or ("state" in inputs) != (info.kind == "stream")
-            or (isinstance(count := outputs.get("scores", 0), int) and count != len(info.labels))
-        ):
+        model = (StreamModel if info.kind == "stream" else WindowModel)(path, session, info)
+        if not model.fits():
             raise InputError("its graph does not fit its metadata")
     except InputError as error:
         raise InputError(f"cannot use the model {path}: {error}") from None
     except Exception as error:  # ONNX Runtime's errors have no base class of their own
         raise InputError(f"cannot use the model {path}: it is not a whole ONNX file") from error
-    return (StreamModel if info.kind == "stream" else WindowModel)(path, session, info)
+    return model

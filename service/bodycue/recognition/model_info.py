@@ -17,10 +17,10 @@ Positive = Annotated[int, msgspec.Meta(gt=0)]
 class DecoderSettings(msgspec.Struct, frozen=True):
     """How scores become events.
 
-    An action starts once its score has reached `start` and has been up for `confirm_s` (counted labels), `sustain_s`
-    (the others) or its label's own `wait_s`. A counted action ends as soon as its score falls below `end`, a sustained
-    one after `gap_s` below it. `lead_s` is how long each label has typically been under way when its score rises;
-    starts are dated back by it.
+    An action starts once its score has reached `start` and has been up for `confirm_s` (counted labels) or `sustain_s`
+    (the others); `starts` and `wait_s` give some labels their own. A counted action ends as soon as its score falls
+    below `end`, a sustained one after `gap_s` below it. `lead_s` is how long each label has typically been under way
+    when its score rises; starts are dated back by it.
     """
 
     start: float = 0.7
@@ -28,6 +28,7 @@ class DecoderSettings(msgspec.Struct, frozen=True):
     confirm_s: float = 0.1
     sustain_s: float = 0.3
     gap_s: float = 0.6
+    starts: dict[str, float] = {}
     wait_s: dict[str, float] = {}
     lead_s: dict[str, float] = {}
 

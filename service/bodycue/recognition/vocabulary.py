@@ -16,7 +16,7 @@ class Vocabulary:
 
     def __init__(self, info: ModelInfo, taught: Taught | None, only: Collection[str] | None) -> None:
         wanted = tuple(template for template in taught or () if only is None or template.label in only)
-        self.bank = _bank(wanted) if wanted else None
+        self.bank = _bank(wanted, tuple(label in info.counted for label in info.labels)) if wanted else None
         self.labels = (*info.labels, *(self.bank.labels if self.bank else ()))
         self.allowed = frozenset(
             index for index, label in enumerate(info.labels) if label != NONE and (only is None or label in only)

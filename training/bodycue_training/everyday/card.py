@@ -28,7 +28,7 @@ from bodycue_training.run import Run
 
 TEST_SUBJECTS = ("2", "5", "8")
 # The nine models that leave out a data set or a view are trained for this share of the recipe's steps.
-SIDE_EFFORT = 0.25
+SIDE_EFFORT = 0.375
 
 
 class Card:

@@ -1,5 +1,6 @@
 """Training `everyday`: `python -m bodycue_training.everyday.recipe DATA_FOLDER OUT.onnx`."""
 
+import shutil
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -15,21 +16,23 @@ from bodycue_training.labelled import labels_of
 from bodycue_training.run import Run
 from bodycue_training.stream import fit_live
 
-STEPS = 12000
-# People touch their face, or join their hands, for a moment all the time.
+STEPS = 8000
 DECODER = DecoderSettings(
     start=0.7,
     end=0.25,
-    wait_s={
+    # Many unknown movements have a stoop in them, while a kick that the tracker half loses is still a kick.
+    starts={
+        "pick_up": 0.95,
+        "squat": 0.9,
+        "clap": 0.9,
+        "bow": 0.85,
+        "cross_arms": 0.85,
         "phone_call": 0.8,
-        "drink": 0.5,
-        "read": 1.5,
-        "cross_arms": 0.6,
-        "check_watch": 0.4,
-        "clap": 0.4,
-        "wave": 0.5,
-        "bow": 0.2,
+        "kick": 0.5,
     },
+    # People touch their face, or join their hands, for a moment all the time.
+    wait_s={"read": 1.5, "phone_call": 0.8, "cross_arms": 0.8, "wave": 0.6, "drink": 0.5, "clap": 0.5}
+    | {"check_watch": 0.4, "bow": 0.2, "throw": 0.2},
 )
 
 
@@ -50,7 +53,9 @@ def fit_everyday(samples: Sequence[Sample], out: Path, run: Run) -> None:
 
 def main(data: Path, out: Path) -> None:
     """Train on the data sets in the sub-folders of DATA."""
-    fit_everyday(load_corpus(data), out, Run(checkpoints=out.with_suffix(".run"), progress=True))
+    checkpoints = out.with_name(f".{out.name}.training")
+    fit_everyday(load_corpus(data), out, Run(checkpoints=checkpoints, progress=True))
+    shutil.rmtree(checkpoints)
 
 
 if __name__ == "__main__":

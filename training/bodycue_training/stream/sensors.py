@@ -62,8 +62,8 @@ def _retarget(rng: Generator, bones: Floats) -> Floats:
 def _spoil(rng: Generator, points: Floats, harshness: float) -> None:
     """Give one scene's (samples, 13, 3) some of the faults of real tracking, in place."""
     samples = len(points)
-    sway, jumps, legs, hidden, twist, slow, swap = rng.random(7) < harshness * np.array(
-        [0.7, 0.5, 0.3, 0.2, 0.3, 0.4, 0.05]
+    sway, jumps, legs, hidden, twist, slow, swap, folded = rng.random(8) < harshness * np.array(
+        [0.7, 0.5, 0.3, 0.2, 0.3, 0.4, 0.05, 0.3]
     )
     if sway:
         points += drift(rng, points.shape, rng.uniform(0.5, 2)) * _JITTER * rng.uniform(0.003, 0.014)
@@ -77,6 +77,8 @@ def _spoil(rng: Generator, points: Floats, harshness: float) -> None:
             part = points[first : first + rng.integers(5, 80)]
             guess = drift(rng, (len(part), len(limbs), 3), rng.uniform(0.05, 0.3)) * rng.uniform(0.02, 0.07)
             part[:, limbs] += guess
+    if folded:
+        _fold_leg(rng, points, int(side))
     if twist:  # from the side, shoulders and hips are placed poorly
         angle = rng.normal(0, 0.2) + drift(rng, (samples,), rng.uniform(0.3, 2)) * rng.uniform(0, 0.25)
         for pair in (body.SHOULDERS, body.HIPS):
@@ -87,3 +89,13 @@ def _spoil(rng: Generator, points: Floats, harshness: float) -> None:
     if slow:
         step = RATE / rng.uniform(10, 18)
         points[:] = interpolate(interpolate(points, np.arange(0, samples + step, step)), np.arange(samples) / step)
+
+
+def _fold_leg(rng: Generator, points: Floats, side: int) -> None:
+    """A Kinect v2 snaps a leg that is hidden behind the other into a crook, and back. That is no kick."""
+    leg = [body.KNEES[side], body.ANKLES[side]]
+    for _ in range(rng.integers(2, 8)):
+        part = points[(first := rng.integers(len(points))) : first + rng.integers(2, 20)]
+        out, up = (2 * side - 1) * rng.uniform(-0.08, 0.25), rng.uniform(0.08, 0.35)
+        crook = np.array([[out, 0.6 * up, 0], [out * rng.uniform(-0.3, 0.7), up, 0]]) + rng.normal(0, 0.04, (2, 3))
+        part[:, leg] += body.turned(crook.astype(np.float32), float(body.heading(body.bones_of(part[0]))))
