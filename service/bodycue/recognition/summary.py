@@ -16,6 +16,8 @@ from bodycue.skeleton import Frame, Recording
 
 # A longer recording is not one cut clip: its label comes from its timeline.
 LONGEST_CLIP_S = 20.0
+# The timeline also overrules an unsure vote, unless the clip is too short to have one.
+_SURE, _TIME_FOR_AN_EVENT_S = 0.5, 3.0
 
 
 class Score(msgspec.Struct):
@@ -95,8 +97,9 @@ def summarize(
         scores = blank.copy()
         for label, score in zip(model.info.labels, score_clip(model, recording).tolist(), strict=True):
             scores[label if label in scores else NONE] += score
-    if actions and scores[NONE] == max(scores.values()):
-        scores = blank
+    best = max(scores.values())
+    if (actions and scores[NONE] == best) or (best < _SURE and recording.duration > _TIME_FOR_AN_EVENT_S):
+        scores = blank | {NONE: float(not actions)}
         weights = [action.end - action.start + model.features.step_s for action in actions]
         total = sum(weights)
         for action, weight in zip(actions, weights, strict=True):

@@ -19,7 +19,7 @@ from bodycue_training.datasets import Sample, load_dataset
 from bodycue_training.everyday import trials
 from bodycue_training.everyday.corpus import SOURCES, load_corpus
 from bodycue_training.everyday.halves import measuring_half
-from bodycue_training.everyday.lessons import RESEMBLING, measure_lessons
+from bodycue_training.everyday.lessons import RESEMBLING, measure_lessons, renamed
 from bodycue_training.everyday.recipe import fit_everyday
 from bodycue_training.labelled import in_memory, labels_of
 from bodycue_training.measures import accuracy, measure_events, predictions
@@ -125,7 +125,7 @@ class Card:
             yield f"NW-UCLA view 3, trained on {name}: {accuracy(model, clips):.1%} of {len(clips)}"
 
     def gestures(self) -> Iterator[str]:
-        samples = self._load("msrc-12")
+        samples = [renamed(sample) for sample in self._load("msrc-12")]
         test = measuring_half(samples)
         fitting = [sample for sample in samples if sample not in test]
         if not (path := self._work / "msrc-12.onnx").exists():

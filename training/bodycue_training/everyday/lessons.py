@@ -24,7 +24,7 @@ class Lessons:
     idle: Bystanders = field(default_factory=Bystanders)
 
 
-def _renamed(sample: Sample) -> Sample:
+def renamed(sample: Sample) -> Sample:
     """`push_right` is done with either hand, so its name must not end in a side."""
     spans = (replace(span, label=PREFIX + span.label.replace("_right", "_right_hand")) for span in sample.spans)
     return replace(sample, spans=tuple(spans))
@@ -37,7 +37,7 @@ def teach(model: Model, samples: Sequence[Sample]) -> Taught:
 
 def measure_lessons(model: Model, gestures: Sequence[Sample], idle: Sequence[Sample], pupils: int = 9) -> Lessons:
     """Each teacher's actions are tried on the rest of their own recordings, on `pupils` others and on some `idle`."""
-    gestures = in_memory(map(_renamed, gestures))
+    gestures = in_memory(map(renamed, gestures))
     people = sorted({sample.subject for sample in gestures})
     lessons = Lessons()
     for place, teacher in enumerate(people):

@@ -23,7 +23,6 @@ DECODER = DecoderSettings(
     # Many unknown movements have a stoop in them, while a kick that the tracker half loses is still a kick.
     starts={
         "pick_up": 0.95,
-        "squat": 0.9,
         "clap": 0.9,
         "bow": 0.85,
         "cross_arms": 0.85,
