@@ -18,8 +18,11 @@ from bodycue_training.papers.windows import WindowExamples
 from bodycue_training.run import Run, mixed_precision, steps
 
 HOP_S = 0.2
-# Three decisions in a row start an action.
-DECODER = DecoderSettings(start=0.9, end=0.3, confirm_s=2 * HOP_S, sustain_s=2 * HOP_S)
+# Three sure decisions in a row start an action. The SVM is also fairly sure about idle bodies from other trackers.
+DECODERS = {
+    kind: DecoderSettings(start=start, end=end, confirm_s=2 * HOP_S, sustain_s=2 * HOP_S)
+    for kind, start, end in (("transformer", 0.9, 0.7), ("fusion", 0.99, 0.9))
+}
 WARM_UP = 0.1
 
 
@@ -76,9 +79,9 @@ def describe(kind: Kind, examples: Examples, samples: Sequence[Sample], counted:
         fps=features.fps,
         window=round(np.median([len(track.joints) for track in examples.tracks])),
         hop=round(HOP_S * features.fps),
-        decoder=DECODER,
+        decoder=DECODERS[kind],
         training_data=tuple(sorted({sample.source for sample in samples})),
     )
     if isinstance(examples, WindowExamples):
-        return replace(info, window=examples.window, decoder=replace(DECODER, lead_s=examples.lead_s()))
+        return replace(info, window=examples.window, decoder=replace(DECODERS[kind], lead_s=examples.lead_s()))
     return info

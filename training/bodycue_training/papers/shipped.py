@@ -16,6 +16,7 @@ from bodycue.recognition import Model, Recognizer, load_model
 from bodycue.skeleton import Joint, Recording
 from bodycue_training.assess import assess
 from bodycue_training.datasets import Sample, load_dataset
+from bodycue_training.everyday.halves import measuring_half
 from bodycue_training.measures import GRACE_S, announcements, predictions
 from bodycue_training.papers import fit_fusion, fit_transformer
 from bodycue_training.run import Run
@@ -67,7 +68,7 @@ def main(
     if held:
         model = load_model(out)
         typer.echo(assess(model, held, work))
-        typer.echo(idle_report(model, load_dataset("pku-mmd", data / "pku-mmd")))
+        typer.echo(idle_report(model, measuring_half(load_dataset("pku-mmd", data / "pku-mmd"))))
         if kind == "fusion":
             pairs = zip(predictions(model, held), predictions(load_model(work / "fp32.onnx"), held), strict=True)
             typer.echo(f"Same label as fp32: {mean(ours == theirs for ours, theirs in pairs):.1%}.")
