@@ -5,12 +5,12 @@ import subprocess
 from types import SimpleNamespace
 
 import pytest
-from service import running_service
 
 from bodycue.sources.synthetic import perform
 from bodycue_client import AuthError, Client, ClientError, FrameSender
 from clients.programs import subscriber
 from clients.rig import jsonl
+from service import running_service
 
 TOKEN = "a-token/with+signs&more"
 
