@@ -16,6 +16,7 @@ SECTIONS = {
     section.__name__: section
     for section in (
         decisions.decisions,
+        decisions.fusion,
         live.latency,
         live.venue,
         live.at_rest,

@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Iterator
+from functools import partial
 
 from benchmarks import peer
 from benchmarks.harness import Row, seconds
 from benchmarks.inputs import Inputs
+from bodycue.features import track_rows
 from bodycue.recognition import Model, Recognizer, Taught, load_model
 from bodycue.recognition.teaching import make_templates
 from bodycue.skeleton import Recording
@@ -45,3 +47,17 @@ def decisions(inputs: Inputs) -> Iterator[Row]:
     for name in ("transformer", "fusion"):
         share = _decision_s(load_model(name), inputs.people(6, 20), runs=3) * 60
         yield f"`{name}` live with six people", f"{share:.0%} of a core"
+
+
+def fusion(inputs: Inputs) -> Iterator[Row]:
+    """The shipped file, beside the plain fp32 export of the same graph. How well that has learned changes no time."""
+    from bodycue_training.datasets import load_dataset
+    from bodycue_training.papers import fit_fusion
+    from bodycue_training.run import Run
+
+    clips = load_dataset("kard", inputs.data / "kard")[::5]
+    fit_fusion(clips, inputs.work / "fusion.onnx", Run(effort=0.01), live=False, parts=inputs.work)
+    shipped, plain = load_model("fusion"), load_model(inputs.work / "fp32.onnx")
+    window = track_rows(shipped.features, inputs.people(1, 3), "1")
+    ours, theirs = (seconds(partial(model.score_clip, window), 201, time.process_time) for model in (shipped, plain))
+    yield "`fusion`, one window", f"{ours * 1e3:.1f} ms; its fp32 export {theirs * 1e3:.1f} ms"
