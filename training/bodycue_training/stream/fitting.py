@@ -14,7 +14,7 @@ from bodycue.features.body_frame import FEATURES
 from bodycue.recognition import load_model
 from bodycue.recognition.model_info import DecoderSettings, ModelInfo
 from bodycue_training.export import save_model, to_onnx
-from bodycue_training.run import Run, mixed_precision, steps
+from bodycue_training.run import Run, mixed_precision, one_thread, steps
 from bodycue_training.stream.network import WINDOW, StreamNetwork, first_state
 from bodycue_training.stream.scenes import Scene
 from bodycue_training.stream.sensors import observe
@@ -37,6 +37,7 @@ def new_network(labels: Sequence[str], run: Run, start_from: Path | None) -> Str
     return network
 
 
+@one_thread()
 def fit(network: StreamNetwork, draw: Scenes, total: int, run: Run, name: str, harshness: float = 1.0) -> None:
     """Train for `total` steps, each on the equally long scenes that `draw` gives."""
 
