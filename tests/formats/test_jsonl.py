@@ -63,7 +63,7 @@ def test_a_floor_is_in_its_trackers_axes_and_zeros_are_none():
     assert decode_frame(message(floor=[0, 0, 0, 0])).floor is None
 
 
-@pytest.mark.parametrize("lost", [None, float("nan"), float("-inf"), 1e30])
+@pytest.mark.parametrize("lost", [None, float("nan"), float("-inf"), 1e30, 1e300])
 def test_lost_joints(lost):
     sent = body("NaN")
     sent["joints"][9] = lost

@@ -2,12 +2,14 @@
 
 import math
 import re
+import struct
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Annotated, Any, cast
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from bodycue.errors import InputError, LimitError
 from bodycue.files import atomic_write
@@ -80,28 +82,39 @@ def floor_plane(plane: Sequence[float | None] | None, layout: Layout = KINECT2) 
     return x * layout.axes[0], y * layout.axes[1], z * layout.axes[2], distance * layout.metres
 
 
+def _coordinates(bodies: list[_Body], layout: Layout) -> NDArray[np.float64]:
+    """(bodies, joints, 3), with NaN for null. Packing takes half of NumPy's time."""
+    shape, numbers = (len(bodies), layout.count, 3), f"{layout.count * 3}d"
+    try:
+        return np.ndarray(shape, np.float64, b"".join([struct.pack(numbers, *body.joints) for body in bodies]))
+    except struct.error:
+        return np.array([body.joints for body in bodies], np.float64).reshape(shape)
+
+
 def decode_frame(message: bytes | str) -> Frame:
     """Read one frame in any layout. Bodies that have no joint are left out. Raises InputError."""
     frame = _parse(message)
     layout = find_layout(frame.layout) if frame.layout else KINECT2
     bodies = frame.bodies
+    has_states = has_hands = False
     for body in bodies:
         _check_sizes(body, layout)
-    stored = np.array([body.joints for body in bodies], np.float64).reshape(-1, layout.count, 3)
+        has_states, has_hands = has_states or bool(body.states), has_hands or bool(body.hands)
+    stored = _coordinates(bodies, layout)
     joints = layout.to_kinect2(stored)
     if math.isnan(np.vdot(joints, joints)) and not (seen := present(joints)).all():
         if (np.abs(stored[~seen]) >= MAX_METRES / layout.metres).any():
             raise InputError(f"joints: a body is over {MAX_METRES:g} m away; use the units of the {layout.name} layout")
         bodies, joints = [body for body, kept in zip(bodies, seen, strict=True) if kept], joints[seen]
-    ids = tuple(str(body.id) for body in bodies)
+    ids = tuple([str(body.id) for body in bodies])
     if len(ids) > MAX_BODIES:
         raise InputError(f"a frame has {len(ids)} bodies; the limit is {MAX_BODIES}")
     if len(set(ids)) < len(ids):
         raise InputError("two bodies of a frame have the same id; give each person their own")
     states = hands = None
-    if any(body.states for body in bodies):
+    if has_states and bodies:
         states = layout.states_to_kinect2([body.states or [TRACKED] * layout.count for body in bodies])
-    if any(body.hands for body in bodies):
+    if has_hands and bodies:
         hands = np.array([body.hands or (HandState.Unknown,) * 2 for body in bodies], np.uint8)
     return Frame(frame.time, ids, joints, floor_plane(frame.floor, layout), states, hands)
 

@@ -1,5 +1,6 @@
 """What every reader gives: a file's numbers as they are stored, before layout, units and clock are settled."""
 
+import struct
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -120,8 +121,8 @@ class Collector:
         if len(joints) != self._width or self._width % 3 or not joints:
             raise InputError(f"a body has {len(joints)} coordinates; expected x, y, z for the same joints throughout")
         try:
-            self._joints.fromlist(joints)
-        except TypeError:
+            self._joints.frombytes(struct.pack(f"{self._width}f", *joints))
+        except (struct.error, OverflowError):
             self._joints.fromlist([np.nan if value is None else value for value in joints])
         self._frame_index.append(len(self.stamps) - 1)
         self._body_index.append(self._ids.setdefault(body, len(self._ids)))

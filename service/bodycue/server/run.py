@@ -31,6 +31,8 @@ logger = logging.getLogger(__name__)
 
 # After a signal: how long connections get to close, and the process to end.
 _CLOSING_S, _EXIT_S = 0.5, 1.7
+# The frames under way at a busy moment are thousands of objects. Python would look through them after each 700.
+_YOUNG_OBJECTS = 20_000
 
 
 def run(settings: Settings) -> None:
@@ -52,6 +54,7 @@ async def _serve(settings: Settings, listener: socket.socket, tls: ssl.SSLContex
         service.hub.event_outputs.append(lambda event, text: log_event(event, settings.show_actions))
         # What start-up made stays for good, and the collector's full passes over it would pause the events.
         gc.freeze()
+        gc.set_threshold(_YOUNG_OBJECTS)
         await server.serve()
     finally:
         await service.stop()

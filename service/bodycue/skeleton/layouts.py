@@ -28,7 +28,7 @@ class Layout:
     axes: tuple[int, int, int] = (1, 1, 1)
     metres: float = 1.0
 
-    @property
+    @cached_property
     def count(self) -> int:
         return len(self.joint_names)
 
@@ -48,16 +48,17 @@ class Layout:
         Joints that are not finite, out of range or exactly at the origin (how trackers write a lost joint) become
         NaN. Only the spine base may lie at the origin, as it does in recordings that are centred on it.
         """
-        scale = self._scale if metres is None else np.array(self.axes, np.float32) * np.float32(metres)
-        if np.shape(joints)[-2:] != (self.count, 3):
-            shape = np.shape(joints)
-            raise InputError(f"the {self.name} layout has {self.count} joints of x, y, z; got the shape {shape}")
-        with np.errstate(over="ignore", invalid="ignore"):
-            own: Floats = np.asarray(joints, np.float32) * scale
-        size = np.abs(own)
+        given = np.asarray(joints)
+        if given.shape[-2:] != (self.count, 3):
+            raise InputError(f"the {self.name} layout has {self.count} joints of x, y, z; got the shape {given.shape}")
         # This runs for every live frame, in which mostly nothing is lost.
-        if own.size and not (size.item(size.argmin()) > 0 and size.item(size.argmax()) < MAX_METRES):
-            own[self._lost(size)] = np.nan
+        if self is KINECT2 and metres is None and given.dtype.kind == "f" and _is_all_in_range(given):
+            return given.astype(np.float32)
+        scale = self._scale if metres is None else np.array(self.axes, np.float32) * np.float32(metres)
+        with np.errstate(over="ignore", invalid="ignore"):
+            own: Floats = np.asarray(given, np.float32) * scale
+        if not _is_all_in_range(own):
+            own[self._lost(np.abs(own))] = np.nan
         if self is KINECT2:
             return own
         converted: Floats = own[..., self._gather[0], :]
@@ -77,6 +78,12 @@ class Layout:
         """Convert tracking states (..., count) to (..., 25): a joint is tracked as well as its worst source."""
         converted: Codes = np.asarray(states, np.uint8)[..., self._gather].min(-2)
         return converted
+
+
+def _is_all_in_range(coordinates: Floats) -> bool:
+    """Whether none is zero, NaN or too large."""
+    size = np.abs(coordinates)
+    return not size.size or (size.item(size.argmin()) > 0 and size.item(size.argmax()) < MAX_METRES)
 
 
 def _layout(name: str, joint_names: str, sources: str, axes: tuple[int, int, int], metres: float) -> Layout:

@@ -24,13 +24,13 @@ _LONGEST_ROWS = 50
 
 
 @cache
-def _terms() -> Floats:
-    return terms_of([rows[:_LONGEST_ROWS] for _, rows in typical_movements()])
+def _terms(only: tuple[str, ...] | None) -> Floats:
+    return terms_of([rows[:_LONGEST_ROWS] for label, rows in typical_movements() if only is None or label in only])
 
 
-def everyday_odds(templates: Sequence[Template]) -> Floats:
-    """(typical movements, templates). They are done with either hand, so both sides count."""
-    return best_odds([replace(each, meanings=(each.meanings[0],) * 2) for each in templates], _terms())
+def everyday_odds(templates: Sequence[Template], only: tuple[str, ...] | None = None) -> Floats:
+    """(typical movements, templates), of `only` some labels. They are done with either hand, so both sides count."""
+    return best_odds([replace(each, meanings=(each.meanings[0],) * 2) for each in templates], _terms(only))
 
 
 def against_everyday(templates: Sequence[Template]) -> list[Template]:
@@ -38,9 +38,8 @@ def against_everyday(templates: Sequence[Template]) -> list[Template]:
 
     A counter-example comes with the typical movements of the built-in labels that it could wrongly rule out.
     """
-    odds, labels = everyday_odds(templates), [label for label, _ in typical_movements()]
-    meaning = templates[0].meanings[0]
-    if meaning.role == "not":
+    if templates[0].meanings[0].role == "not":
+        odds, labels = everyday_odds(templates), [label for label, _ in typical_movements()]
         near = {label for label, own in zip(labels, odds.max(1).tolist(), strict=True) if own > _NEAR_ODDS}
         meanings = [each for each in templates[0].meanings if each]
         at_risk = {label for label in near | templates[0].alike if any(each.rules_out(label) for each in meanings)}
@@ -48,6 +47,6 @@ def against_everyday(templates: Sequence[Template]) -> list[Template]:
             *templates,
             *(typical_template(place) for place, label in enumerate(labels) if label in at_risk - {NONE}),
         ]
-    common = np.sort(odds[np.isin(labels, _IDLE_LABELS)], axis=0)[-1 - _MAY_BE_THE_SAME]
+    common = np.sort(everyday_odds(templates, _IDLE_LABELS), axis=0)[-1 - _MAY_BE_THE_SAME]
     cautions = np.clip(_SHARE * (common - _USUAL_ODDS), -_MOST_CAUTION, _MOST_CAUTION).tolist()
     return [replace(template, caution=caution) for template, caution in zip(templates, cautions, strict=True)]

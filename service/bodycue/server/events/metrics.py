@@ -1,9 +1,11 @@
 """What `/metrics` shows."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import accumulate
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Metric, ProcessCollector
-from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
+from prometheus_client import CollectorRegistry, Counter, Gauge, Metric, ProcessCollector
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
 from prometheus_client.registry import Collector
 
 from bodycue.server.events.hub import Hub
@@ -18,12 +20,7 @@ class Metrics(Collector):
     def __init__(self, hub: Hub) -> None:
         self._hub = hub
         registry = self.registry = CollectorRegistry()
-        self.latency = Histogram(
-            "bodycue_frame_latency_seconds",
-            "From taking a frame in to queueing its events",
-            buckets=_LATENCY_BUCKETS,
-            registry=registry,
-        )
+        self._latencies, self._latency_sum = [0] * (len(_LATENCY_BUCKETS) + 1), 0.0
         self.bad_frames = Counter("bodycue_frames_rejected", "Messages that were not frames", registry=registry)
         self.uploads = Counter("bodycue_uploads", "Uploads that have ended", ["outcome"], registry=registry)
         self.open_uploads = Gauge("bodycue_uploads_active", "Uploads under way", registry=registry)
@@ -31,6 +28,11 @@ class Metrics(Collector):
         ProcessCollector(registry=registry)
         registry.register(self)
         hub.event_outputs.append(self._count)
+
+    def note_latency(self, seconds: float) -> None:
+        """This runs for every frame, and the library's own histogram takes two locks."""
+        self._latencies[bisect_left(_LATENCY_BUCKETS, seconds)] += 1
+        self._latency_sum += seconds
 
     def collect(self) -> Iterator[Metric]:
         hub, by_sensor = self._hub, ["sensor"]
@@ -44,6 +46,12 @@ class Metrics(Collector):
             live.add_metric([name], state.status.status == "live")
             people.add_metric([name], len(state.people))
         yield from (frames, dropped, live, people)
+        yield HistogramMetricFamily(
+            "bodycue_frame_latency_seconds",
+            "From taking a frame in to queueing its events",
+            list(zip([*map(str, _LATENCY_BUCKETS), "+Inf"], accumulate(self._latencies), strict=True)),
+            self._latency_sum,
+        )
         yield GaugeMetricFamily("bodycue_clients", "Subscribers connected", len(hub.subscribers))
         yield CounterMetricFamily("bodycue_gaps", "Gaps announced to clients", hub.gaps)
         yield CounterMetricFamily("bodycue_samples_dropped", "Samples skipped for slow clients", hub.skipped)

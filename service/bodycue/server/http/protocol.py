@@ -1,7 +1,8 @@
-"""uvicorn's WebSocket protocol, made to let go of dead clients."""
+"""uvicorn's WebSocket protocol, made to let go of dead clients, and to take many small messages cheaply."""
 
 import asyncio
 
+from uvicorn._types import ASGIReceiveEvent
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
 from bodycue.server.http.limits import SEND_TIMEOUT_S
@@ -28,6 +29,21 @@ class Protocol(WebSocketsSansIOProtocol):
     def data_received(self, data: bytes) -> None:
         self._heard_at = self.loop.time()
         super().data_received(data)
+
+    def send_receive_event_to_app(self) -> None:
+        """The parent's stops reading at every message, which costs two system calls. This waits for a second one."""
+        if self.read_paused or not self.queue.empty():
+            super().send_receive_event_to_app()
+        else:
+            self.read_paused = True
+            super().send_receive_event_to_app()
+            self.read_paused = False
+
+    async def receive(self) -> ASGIReceiveEvent:
+        """The parent's does not yield while messages are queued, and one fast sender would stall the others."""
+        if not self.queue.empty():
+            await asyncio.sleep(0)
+        return await super().receive()
 
     def keepalive_timeout(self) -> None:
         if self._heard_at > self.ping_sent_at:

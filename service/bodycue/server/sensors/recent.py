@@ -5,14 +5,15 @@ They are held in memory only.
 
 import time
 from collections import deque
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+import msgspec
 import numpy as np
 
 from bodycue.errors import NotFoundError
 from bodycue.server.events.hub import Hub
 from bodycue.server.events.messages import ActionEnd, ActionStart, Event
-from bodycue.skeleton import Frame, Recording
+from bodycue.skeleton import JOINT_COUNT, Frame, Recording
 from bodycue.skeleton.frame import Floor
 
 #: An action can be marked as wrong for this long after it was announced.
@@ -29,27 +30,42 @@ class _Action:
     end: float | None = None
 
 
+class _KeptFrame(msgspec.Struct, gc=False):
+    """A venue's frames are too many for the garbage collector to walk through between two of them."""
+
+    clock: float
+    arrived: float
+    ids: tuple[str, ...]
+    joints: bytes
+    floor: Floor | None
+
+    def frame(self) -> Frame:
+        return Frame(
+            self.clock, self.ids, np.frombuffer(self.joints, np.float32).reshape(-1, JOINT_COUNT, 3), self.floor
+        )
+
+
 class RecentActions:
     """Event loop only. It outlasts a sensor's connection."""
 
     def __init__(self, hub: Hub) -> None:
         self._hub = hub
-        # By sensor: each frame with its time on the sensor's clock, the floor that was learned, and its arrival.
-        self._frames: dict[str, deque[tuple[float, Frame, Floor | None, float]]] = {}
+        self._frames: dict[str, deque[_KeptFrame]] = {}
         self._actions: dict[str, _Action] = {}
         hub.event_outputs.append(self._note)
 
     def add(self, sensor: str, clock: float, frame: Frame, floor: Floor | None, arrived: float) -> None:
-        """`arrived` is by `perf_counter`."""
+        """`clock` is the sensor's, `floor` the one that was learned, and `arrived` is by `perf_counter`."""
         if (frames := self._frames.get(sensor)) is None:
             frames = self._frames[sensor] = deque(maxlen=_MOST_FRAMES)
-        frames.append((clock, frame, floor, arrived))
+        ids = frames[-1].ids if frames and frames[-1].ids == frame.ids else frame.ids
+        frames.append(_KeptFrame(clock, arrived, ids, frame.joints.tobytes(), frame.floor or floor))
 
     def forget_old(self) -> None:
         now = time.perf_counter()
         self._actions = {id: each for id, each in self._actions.items() if now - each.arrived < REMEMBERED_S}
         for sensor, frames in list(self._frames.items()):
-            while frames and now - frames[0][3] > _KEPT_S:
+            while frames and now - frames[0].arrived > _KEPT_S:
                 frames.popleft()
             if not frames:
                 del self._frames[sensor]
@@ -64,12 +80,8 @@ class RecentActions:
         """The action, its frames on the sensor's clock, and the id of its performer in them."""
         action = self._find(id)
         event, (first, last) = action.start, self._bounds(action)
-        kept = {clock: (frame, floor) for clock, frame, floor, _ in self._frames.get(event.sensor, ())}
-        frames = [
-            replace(frame, time=clock, floor=frame.floor or floor)
-            for clock, (frame, floor) in kept.items()
-            if first <= clock <= last
-        ]
+        kept = {each.clock: each for each in self._frames.get(event.sensor, ()) if first <= each.clock <= last}
+        frames = [each.frame() for each in kept.values()]
         shown = min(
             (frame for frame in frames if frame.ids), key=lambda frame: abs(frame.time - event.time), default=None
         )

@@ -58,7 +58,8 @@ class Sensor:
                 return
             context, state = self._context, self.state
             # The performer's frames may also come from `bodycue send`, or from a recording.
-            self._synthetic = self._synthetic or any(body.startswith(BODY_ID) for body in frame.ids)
+            if self._frame is None or frame.ids != self._frame.ids:
+                self._synthetic = self._synthetic or any(body.startswith(BODY_ID) for body in frame.ids)
             recognizer, publisher = self._session or self._begin(frame, detail)
             choice = context.catalog.choice(state.name)
             recognizer.choose(context.catalog.taught(choice), choice.labels, context.hub.is_wanted(Progress))
@@ -84,7 +85,7 @@ class Sensor:
             publisher.offer_frame(frame, recognizer.people, floor)
             context.recent.add(state.name, state.time, frame, floor, arrived)
             state.frames += 1
-            context.metrics.latency.observe(time.perf_counter() - arrived)
+            context.metrics.note_latency(time.perf_counter() - arrived)
 
     def assign_focus(self, person: str) -> None:
         """To someone in view, or to nobody if `person` is empty."""

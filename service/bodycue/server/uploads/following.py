@@ -1,7 +1,6 @@
 """A recording as the Recognizer follows it, for a player: on its clock, and with its numbers for the people."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 import msgspec
 import numpy as np
@@ -9,11 +8,10 @@ import numpy as np
 from bodycue.formats import Detected
 from bodycue.recognition import Model, Recognizer
 from bodycue.recognition.poses.choice import PoseChoice
+from bodycue.recognition.summary import replay
 from bodycue.server.uploads.thinning import Thinning
 from bodycue.skeleton import Frame, Recording
 from bodycue.skeleton.frame import Floor
-
-_BLOCK_FRAMES = 1024
 
 
 class _Body(msgspec.Struct, omit_defaults=True):
@@ -44,12 +42,11 @@ def follow(model: Model, max_fps: float | None, recording: Recording, detected: 
             lines.append(msgspec.json.encode(line) + b"\n")
         last_seen = seen
 
-    recognizer.on_frame, recognizer.pointing = note, False
-    frames = iter(recording)
-    while block := list(islice(frames, _BLOCK_FRAMES)):
-        recognizer.feed(block)
+    recognizer.on_frame = note
+    for _ in replay(recognizer, recording):
         yield from lines
         lines.clear()
+    yield from lines
 
 
 def _bodies(frame: Frame, people: dict[str, int]) -> list[_Body]:

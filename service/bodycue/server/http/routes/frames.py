@@ -1,6 +1,5 @@
 """The socket on which a remote sensor sends its frames."""
 
-import asyncio
 from contextlib import suppress
 
 from fastapi import APIRouter, HTTPException, WebSocket
@@ -44,5 +43,3 @@ async def take_frames(socket: WebSocket, service: TheService, name: str) -> None
             for complaint in complaints:
                 with suppress(*SOCKET_CLOSED):
                     await socket.send_text(encode(complaint))
-            # Receiving does not yield while messages are queued, and one fast sender would stall the others.
-            await asyncio.sleep(0)
