@@ -16,7 +16,6 @@ SECTIONS = {
     section.__name__: section
     for section in (
         decisions.decisions,
-        decisions.fusion,
         live.latency,
         live.venue,
         live.at_rest,
@@ -28,6 +27,7 @@ SECTIONS = {
         rooms.rooms,
         exhibit.exhibit,
         training.training,
+        training.together,
         peer.price,
         live.endurance,
     )

@@ -8,7 +8,6 @@ from benchmarks import peer
 from benchmarks.harness import Row, running_service, seconds
 from benchmarks.inputs import Inputs
 from benchmarks.live import Traffic, service_cpu_s
-from bodycue.features import track_rows
 from bodycue.recognition import Model, Recognizer, Taught, load_model
 from bodycue.recognition.poses.choice import ALL_POSES, PoseChoice
 from bodycue.recognition.poses.taught import pose_templates
@@ -42,7 +41,8 @@ def decisions(inputs: Inputs) -> Iterator[Row]:
     poses = PoseChoice(None, tuple(each for label, limbs in shapes if limbs for each in pose_templates(label, limbs)))
     six = partial(inputs.people, 6, stagger=True)
     with running_service() as service:
-        by_socket = service_cpu_s(service, Traffic([six(30)], 1)) / (6 * 30 * 10)
+        paced = service_cpu_s(service, Traffic([six(30)], 1)) / (6 * 30 * 10)
+        flat_out = service_cpu_s(service, Traffic([six(120)], 1, paced=False)) / (6 * 120 * 10)
     for name, ours in (
         ("one person", _decision_s(model, inputs.people(1, 120))),
         ("six who entered on different frames", _decision_s(model, six(120))),
@@ -50,23 +50,10 @@ def decisions(inputs: Inputs) -> Iterator[Row]:
             "those six, with hands, and 20 actions and 8 poses taught",
             _decision_s(model, six(120, hands=True), taught, poses),
         ),
-        ("those six through the frames socket, all the service's CPU time", by_socket),
+        ("those six through the frames socket at full speed, all the service's CPU time", flat_out),
+        ("the same at 30 frames a second", paced),
     ):
         yield f"One decision: `everyday`, {name}", f"{ours * 1e6:.0f} µs, {theirs / ours:,.0f} times the peer"
     for name in ("transformer", "fusion"):
         share = _decision_s(load_model(name), inputs.people(6, 20), runs=3) * 60
         yield f"`{name}` live with six people", f"{share:.0%} of a core"
-
-
-def fusion(inputs: Inputs) -> Iterator[Row]:
-    """The shipped file, beside the plain fp32 export of the same graph. How well that has learned changes no time."""
-    from bodycue_training.datasets import load_dataset
-    from bodycue_training.papers import fit_fusion
-    from bodycue_training.run import Run
-
-    clips = load_dataset("kard", inputs.data / "kard")[::5]
-    fit_fusion(clips, inputs.work / "fusion.onnx", Run(effort=0.01), live=False, parts=inputs.work)
-    shipped, plain = load_model("fusion"), load_model(inputs.work / "fp32.onnx")
-    window = track_rows(shipped.features, inputs.people(1, 3), "1")
-    ours, theirs = (seconds(partial(model.score_clip, window), 201, time.process_time) for model in (shipped, plain))
-    yield "`fusion`, one window", f"{ours * 1e3:.1f} ms; its fp32 export {theirs * 1e3:.1f} ms"

@@ -34,9 +34,15 @@ class _Event(msgspec.Struct):
 
 
 class Traffic:
-    """Sends each recording as its own sensor at 30 fps, and times every action event at every subscriber."""
+    """Sends each recording as its own sensor at 30 fps, and times every action event at every subscriber.
 
-    def __init__(self, recordings: Sequence[Recording], subscribers: int, include: str = "") -> None:
+    Unless `paced`, it sends them as fast as the service takes them.
+    """
+
+    def __init__(
+        self, recordings: Sequence[Recording], subscribers: int, include: str = "", paced: bool = True
+    ) -> None:
+        self._paced = paced
         # Framed beforehand, so that sending takes little of the cores that the service needs.
         self._messages = {
             f"s{next(_SENSOR_NUMBERS)}": [
@@ -79,10 +85,13 @@ class Traffic:
         )
         start = time.perf_counter()
         for due, name, message in timetable:
-            if (early_s := start + due - time.perf_counter()) > 0:
+            if self._paced and (early_s := start + due - time.perf_counter()) > 0:
                 await asyncio.sleep(early_s)
             self._sent[name].append(time.perf_counter())
             sockets[name].transport.write(message)
+        for socket in sockets.values():
+            # The answer comes once the service has read all that went before.
+            await (await socket.ping())
         self.seconds = time.perf_counter() - start
 
     async def _listen(self, socket: ClientConnection) -> None:

@@ -9,12 +9,13 @@ BOW, WAVE = perform(["bow"]), perform(["wave"])
 OWN = body_frame.FEATURES.width
 
 
-def test_a_row_is_the_persons_own_and_then_their_neighbours():
+@pytest.mark.parametrize(("person", "neighbour"), ["12", "21"])
+def test_a_row_is_the_persons_own_and_then_their_neighbours_in_the_same_frame(person, neighbour):
     scene = facing_each_other(BOW, WAVE)
-    first, second = (track_rows(body_frame.FEATURES, scene, body) for body in "12")
-    rows = track_rows(pair.FEATURES, scene, "2")
+    own = [track_rows(body_frame.FEATURES, scene, body) for body in (person, neighbour)]
+    rows = track_rows(pair.FEATURES, scene, person)
     assert rows.shape[1] == pair.FEATURES.width
-    np.testing.assert_allclose(rows[:, : 2 * OWN], np.hstack([second, first]), atol=1e-4)
+    np.testing.assert_allclose(rows[:, : 2 * OWN], np.hstack(own), atol=1e-4)
 
 
 def test_the_neighbour_is_placed_in_the_persons_own_directions():
@@ -35,5 +36,5 @@ def test_the_nearest_is_the_neighbour_until_they_have_been_gone_for_a_while():
     near, far = pose + np.float32([1, 0, 0]), pose + np.float32([-2, 0, 0])
     neighbours.join("near", 0.0, near)
     for time, expected in ((0.4, near), (0.6, far)):
-        neighbours.join("far", time, far)
+        neighbours.begin_frame(["me", "far"], time, np.stack([pose, far]))
         np.testing.assert_array_equal(neighbours.join("me", time, pose), np.concatenate([pose, expected]))

@@ -109,11 +109,11 @@ def test_ntu_has_thirteen_rows_from_ten_models_and_is_read_lazily(ntu, tmp_path,
 
 def test_fusion_stands_beside_each_transform_alone(ntu, tmp_path):
     (tmp_path / f"{ntu[0].name}.skeleton").write_text("5\n1\ncut off")
-    results = Evaluation(Recipe(Trainer("fusion"), effort=0.06), "cross-subject", jobs=1).run(ntu, tmp_path, tmp_path)
+    results = Evaluation(Recipe(Trainer("fusion"), effort=0.05), "cross-subject", jobs=1).run(ntu, tmp_path, tmp_path)
     (row,) = results.rows
-    assert list(row.variants) == ["dft", "fft", "dct", "dst", "fp32"]
-    assert row.accuracy == row.agreement["fp32"] == 100
-    assert "| DFT alone | FFT alone | DCT alone | DST alone | Same label as fp32 |" in markdown(results)
+    assert list(row.variants) == ["dft", "fft", "dct", "dst"]
+    assert row.accuracy == 100
+    assert "| DFT alone | FFT alone | DCT alone | DST alone |" in markdown(results)
     assert [problem.partition(":")[0] for problem in results.left_out] == [ntu[0].name]
 
 

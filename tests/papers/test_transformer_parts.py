@@ -36,7 +36,7 @@ def test_a_layer_is_torchs_post_norm_layer():
 
 def test_training_reads_the_rows_that_the_service_does():
     recording = perform(["wave"], fps=24)
-    (track,) = load_clip_bodies([Sample("test", "wave", "", lambda: recording, "wave")], relative.FEATURES.fps)
+    (track,) = load_clip_bodies([Sample("test", "wave", "", lambda: recording, "wave")], relative.FEATURES)
     served = track_rows(relative.FEATURES, recording, recording.ids[0])
     np.testing.assert_allclose(rows_of(relative.FEATURES, track.joints), served, atol=1e-6)
 
@@ -57,7 +57,7 @@ def test_only_windows_over_the_movement_hold_it():
 @pytest.mark.parametrize("seconds", [0, 0.2, 9])
 def test_clips_of_any_length_give_windows_and_none(seconds):
     recording = perform(["wave", "wave", "wave"]).between(1, 1 + seconds)
-    tracks = load_clip_bodies([Sample("test", "wave", "", lambda: recording, "wave")], 15)
+    tracks = load_clip_bodies([Sample("test", "wave", "", lambda: recording, "wave")], relative.FEATURES)
     examples = WindowExamples(tracks, relative.FEATURES, 20)
     rows, places = examples.draw(np.random.default_rng(0), 100)
     assert examples.labels == ("none", "wave")

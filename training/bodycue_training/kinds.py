@@ -10,7 +10,8 @@ from bodycue.recognition import load_model
 from bodycue_training import fingerprints
 from bodycue_training.datasets import Sample
 from bodycue_training.papers import fit_fusion, fit_transformer
-from bodycue_training.papers.fusion import PARTS, TURNS
+from bodycue_training.papers.fusion import TURNS
+from bodycue_training.papers.images import TRANSFORMS
 from bodycue_training.run import Run
 from bodycue_training.stream import fit_clips, fit_users_actions
 
@@ -40,7 +41,7 @@ class Trainer:
     @property
     def parts(self) -> tuple[str, ...]:
         """The models that are written into a `parts` folder, as NAME.onnx."""
-        return PARTS if self.kind == "fusion" else ()
+        return TRANSFORMS if self.kind == "fusion" else ()
 
     @property
     def pretrained_on(self) -> tuple[str, ...]:
@@ -51,14 +52,12 @@ class Trainer:
     def fingerprint(self) -> str:
         return fingerprints.of_facts(self.kind, fingerprints.of_model(self.start_from), self.augment, self.together)
 
-    def fit_live(
-        self, samples: Sequence[Sample], out: Path, run: Run, counted: Collection[str], parts: Path | None = None
-    ) -> None:
+    def fit_live(self, samples: Sequence[Sample], out: Path, run: Run, counted: Collection[str]) -> None:
         """Write a model that also knows `none`, and gives events."""
         if self.kind == "transformer":
             fit_transformer(samples, out, run, live=True, counted=counted)
         elif self.kind == "fusion":
-            fit_fusion(samples, out, run, live=True, counted=counted, parts=parts)
+            fit_fusion(samples, out, run, live=True, counted=counted)
         else:
             fit_users_actions(samples, out, run, counted, self.start_from, self.together)
 

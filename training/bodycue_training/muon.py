@@ -11,7 +11,7 @@ _A, _B, _C, _ITERATIONS = 3.4445, -4.775, 2.0315, 5
 
 
 class Muon(torch.optim.Optimizer):
-    """For matrices. Its steps are scaled to the size of AdamW's, so one rate serves both.
+    """For matrices, and kernels as a row for each filter. Its steps are scaled to AdamW's, so one rate serves both.
 
     Torch's own works in bfloat16, which most processors only emulate.
     """
@@ -25,9 +25,9 @@ class Muon(torch.optim.Optimizer):
             for weight in group["params"]:
                 momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight))
                 momentum.lerp_(weight.grad, 1 - MOMENTUM)
-                direction = _orthogonal(weight.grad.lerp(momentum, MOMENTUM))
+                direction = _orthogonal(weight.grad.lerp(momentum, MOMENTUM).flatten(1))
                 weight.mul_(1 - group["lr"] * group["weight_decay"])
-                weight.add_(direction, alpha=-group["lr"] * 0.2 * max(weight.shape) ** 0.5)
+                weight.add_(direction.reshape(weight.shape), alpha=-group["lr"] * 0.2 * max(direction.shape) ** 0.5)
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:

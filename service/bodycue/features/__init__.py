@@ -4,6 +4,9 @@ from bodycue.features import body_frame, pair, relative, signal
 from bodycue.features.feature_set import FeatureSet
 from bodycue.features.resample import Resampler, compute_rows, track_rows
 
-FEATURE_SETS = {module.FEATURES.name: module.FEATURES for module in (body_frame, pair, relative, signal)}
+FEATURE_SETS = {
+    features.name: features
+    for features in (body_frame.FEATURES, pair.FEATURES, relative.FEATURES, signal.FEATURES, signal.WITH_PARTNER)
+}
 
 __all__ = ["FEATURE_SETS", "FeatureSet", "Resampler", "compute_rows", "track_rows"]

@@ -4,8 +4,8 @@ A sample is a person's 25 joints, then their neighbour's. A row is the person's 
 how the two stand to each other, in the person's own directions and size. Without a neighbour the last two are zero.
 """
 
-from collections.abc import Hashable
-from math import dist
+from collections.abc import Hashable, Iterable
+from math import dist, isnan
 
 import numpy as np
 
@@ -47,9 +47,15 @@ class Neighbours:
     def __init__(self) -> None:
         self._seen: dict[Hashable, tuple[float, list[float], Floats]] = {}
 
+    def begin_frame(self, people: Iterable[Hashable | None], time: float, bodies: Floats) -> None:
+        """Note everyone who has all their joints, so that the first of a frame's bodies can already see the last."""
+        self._seen = {other: seen for other, seen in self._seen.items() if time - seen[0] <= _REMEMBERED_S}
+        for person, joints in zip(people, bodies, strict=True):
+            if person is not None and not isnan(joints.sum()):
+                self._seen[person] = time, joints[Joint.SpineBase].tolist(), joints
+
     def join(self, person: Hashable, time: float, joints: Floats) -> Floats:
         """Someone's (25, 3) without NaN, followed by those of whoever is nearest to them."""
-        self._seen = {other: seen for other, seen in self._seen.items() if time - seen[0] <= _REMEMBERED_S}
         place = joints[Joint.SpineBase].tolist()
         self._seen[person] = time, place, joints
         others = [
@@ -83,6 +89,11 @@ def _compute(samples: Floats, up: Floats) -> Floats:
 _OWN = body_frame.FEATURES
 _WIDTH = 2 * _OWN.width + 3 * _DIRECTED + 3 + 2 * len(_VECTORS) + 1
 FEATURES = FeatureSet("body_pair_1", _OWN.fps, _OWN.stride, _WIDTH, _OWN.joints, _compute, paired=True)
+
+
+def has_own_part(features: FeatureSet) -> bool:
+    """Whether its rows begin with a `body_frame` row."""
+    return features in (_OWN, FEATURES)
 
 
 def own_part(rows: Floats) -> Floats:

@@ -109,6 +109,8 @@ def _sightings(recording: Recording, body: str, paired: bool) -> Iterator[tuple[
         up = vertical.update(frame.time, frame)
         if frame.time <= latest:
             continue
+        if paired:
+            neighbours.begin_frame(frame.ids, frame.time, frame.joints)
         for index, each in enumerate(frame.ids):
             joints = repairs[each].fill(frame.time, frame.joints[index], up) if paired or each == body else None
             if joints is not None and paired:

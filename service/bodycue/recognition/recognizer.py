@@ -174,7 +174,10 @@ class Recognizer:
         up = self._vertical.update(time, frame)
         coordinates = frame.joints.ravel()
         whole = not math.isnan(coordinates.dot(coordinates))
-        for index, number in enumerate(self._identities.assign(time, frame, lost_s)):
+        numbers = self._identities.assign(time, frame, lost_s)
+        if self._neighbours:
+            self._neighbours.begin_frame(numbers, time, frame.joints)
+        for index, number in enumerate(numbers):
             if number is None:
                 continue
             track = self._tracks.get(number)

@@ -3,23 +3,23 @@
 import torch
 from torch import Tensor, nn
 
-from bodycue_training.papers.images import TRANSFORMS, ActivityImages
+from bodycue_training.papers.images import KEPT_ROWS, SIGNALS, TRANSFORMS, ActivityImages
 
 FILTERS, DENSE, DROPOUT = (32, 64, 128), 128, 0.5
-# What three unpadded 3 x 3 convolutions, each pooled, leave of 159 x 75. The paper's 18 x 17 is a slip.
-LAST_MAP = (18, 7)
+# What three unpadded 3 x 3 convolutions, each pooled, leave of an image.
+LAST_MAP = ((KEPT_ROWS - 14) // 8, (SIGNALS - 14) // 8)
 _IMAGE_OF = dict(zip(TRANSFORMS, (0, 0, 1, 2), strict=True))
 
 
 class Branch(nn.Module):
-    """Activity images (batch, 3, 159, 75) to the features (batch, 128) of one of them. `head` makes those logits."""
+    """Activity images to the features (batch, 128) of one of them. `head` makes those logits."""
 
     def __init__(self, transform: str, labels: int) -> None:
         super().__init__()
         self.image = _IMAGE_OF[transform]
         layers: list[nn.Module] = []
         for before, after in zip((1, *FILTERS), FILTERS, strict=False):
-            layers += [nn.Conv2d(before, after, 3), nn.ReLU(inplace=True), nn.MaxPool2d(2)]
+            layers += [nn.Conv2d(before, after, 3), nn.MaxPool2d(2), nn.ReLU()]
         dense = nn.Linear(FILTERS[-1] * LAST_MAP[0] * LAST_MAP[1], DENSE)
         self.cnn = nn.Sequential(*layers, nn.Flatten(), dense, nn.ReLU())
         self.cnn.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
@@ -43,6 +43,11 @@ class Branches(nn.Module):
         images = self.images(rows)
         return torch.stack([branch.head(branch(images)) for branch in self.each], 2)
 
+    def hidden_weights(self) -> list[str]:
+        """The names of those between the first convolution and the head."""
+        names = (name for name, each in self.named_parameters() if each.ndim > 1 and each.shape[1] > 1)
+        return [name for name in names if ".cnn." in name]
+
     def alone(self, transform: str) -> nn.Module:
         """One branch as a classifier of its own, from signal images to probabilities."""
         branch = self.each[TRANSFORMS.index(transform)]
@@ -50,12 +55,17 @@ class Branches(nn.Module):
 
 
 class JoinedFeatures(nn.Module):
-    """Signal images to the features of all branches side by side, (batch, 512): the early fusion."""
+    """Signal images to the features of all branches side by side, (batch, 512): the early fusion.
+
+    If the rows have a partner, the partner's 512 follow.
+    """
 
     def __init__(self, branches: Branches) -> None:
         super().__init__()
         self.images, self.each = branches.images, nn.ModuleList(branches.each)
 
     def forward(self, rows: Tensor) -> Tensor:
-        images = self.images(rows)
-        return torch.cat([branch(images) for branch in self.each], 1)
+        bodies = [rows]
+        if self.images.paired:
+            bodies.append(torch.cat([rows[..., SIGNALS:], rows[..., :SIGNALS]], 2))
+        return torch.cat([branch(images) for images in map(self.images, bodies) for branch in self.each], 1)

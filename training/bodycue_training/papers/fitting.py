@@ -41,7 +41,14 @@ class Hyperparameters:
     smoothing: float = 0.0
 
 
-def fit_network(network: nn.Module, examples: Examples, settings: Hyperparameters, run: Run, name: str) -> None:
+def fit_network(
+    network: nn.Module,
+    examples: Examples,
+    settings: Hyperparameters,
+    run: Run,
+    name: str,
+    by_muon: Collection[str] = (),
+) -> None:
     """Train a network that gives logits (batch, labels), or (batch, labels, heads) for heads that learn apart."""
 
     def loss(batch: tuple[Floats, Ints]) -> torch.Tensor:
@@ -53,7 +60,7 @@ def fit_network(network: nn.Module, examples: Examples, settings: Hyperparameter
 
     steps = math.ceil(run.effort * max(settings.least_steps, settings.passes * examples.clips / settings.batch))
     objective = Objective(partial(examples.draw, count=settings.batch), loss, lambda *_: settings.weight_decay)
-    fit(network, objective, Schedule(steps, settings.rate, WARM_UP * steps), run, name)
+    fit(network, objective, Schedule(steps, settings.rate, WARM_UP * steps, by_muon=by_muon), run, name)
 
 
 def probe(examples: Examples, run: Run, count: int = 256) -> torch.Tensor:

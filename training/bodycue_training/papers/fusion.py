@@ -19,17 +19,14 @@ from bodycue_training.papers.clip_bodies import load_clip_bodies
 from bodycue_training.papers.examples import ClipExamples, Examples
 from bodycue_training.papers.fitting import Hyperparameters, describe, export_scores, fit_network, probe
 from bodycue_training.papers.images import FRAMES, TRANSFORMS, ActivityImages
-from bodycue_training.papers.quantize import WideFeatures, quantize_cnns
 from bodycue_training.papers.svm import SvmScores, fit_svm
 from bodycue_training.papers.windows import WindowExamples
 from bodycue_training.run import Run
 
 TURNS = (0, -45, 45, -90, 90)
-CLIP_TRAINING = Hyperparameters(passes=25, least_steps=100, batch=8, rate=1e-3, weight_decay=0.05)
-LIVE_TRAINING = Hyperparameters(passes=40, least_steps=500, batch=16, rate=1e-3, weight_decay=0.05)
+CLIP_TRAINING = Hyperparameters(passes=60, least_steps=800, batch=32, rate=3e-3, weight_decay=0.05)
+LIVE_TRAINING = Hyperparameters(passes=120, least_steps=500, batch=32, rate=3e-3, weight_decay=0.05)
 LIVE_SVM_EXAMPLES = 8000
-#: The models that `fit_fusion` can write beside the fused one: each transform alone, and the fusion before quantising.
-PARTS = (*TRANSFORMS, "fp32")
 
 
 def fit_fusion(
@@ -44,10 +41,10 @@ def fit_fusion(
 ) -> None:
     """Train and write a model. A `live` one also learns sliding windows and `none`; otherwise it knows cut clips only.
 
-    Cut clips are augmented by `turns`, in degrees. The models in `PARTS` go into the folder `parts`, if it is given.
+    Cut clips are augmented by `turns`, in degrees. The folder `parts` gets each transform's CNN as a model.
     """
-    features = signal.FEATURES
-    bodies = load_clip_bodies(samples, features.fps)
+    features = signal.FEATURES if live else signal.WITH_PARTNER
+    bodies = load_clip_bodies(samples, features)
     examples: Examples = (
         WindowExamples(bodies, features, FRAMES, round(min(1, run.effort) * LIVE_SVM_EXAMPLES))
         if live
@@ -56,16 +53,15 @@ def fit_fusion(
     typical = probe(examples, run)
     torch.manual_seed(run.seed)
     branches = Branches(ActivityImages(typical), len(examples.labels))
-    fit_network(branches, examples, LIVE_TRAINING if live else CLIP_TRAINING, run, "fusion")
+    fit_network(branches, examples, LIVE_TRAINING if live else CLIP_TRAINING, run, "fusion", branches.hidden_weights())
     joined = JoinedFeatures(branches)
     pipeline = fit_classifier(joined, examples, run)
-    graph = export_fusion(WideFeatures(branches.cpu()), pipeline, typical[:16])
+    graph = export_fusion(joined.cpu(), pipeline, typical[:16])
     info = describe("fusion", examples, samples, counted)
     if parts:
-        save_model(export_fusion(joined, pipeline, typical[:4]), info, parts / "fp32.onnx")
         for transform in TRANSFORMS:
             save_model(export_scores(branches.alone(transform), typical[:4]), info, parts / f"{transform}.onnx")
-    save_model(quantize_cnns(graph, typical[:64].numpy()), info, out)
+    save_model(graph, info, out)
 
 
 def fit_classifier(joined: JoinedFeatures, examples: Examples, run: Run) -> Pipeline:

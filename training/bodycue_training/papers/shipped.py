@@ -6,7 +6,6 @@ python -m bodycue_training.papers.shipped transformer DATA transformer.onnx [--h
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
-from statistics import mean
 from typing import Annotated, Literal
 
 import numpy as np
@@ -16,7 +15,7 @@ from bodycue.labelling.verdicts import GRACE_S
 from bodycue.recognition import Model, Recognizer, load_model
 from bodycue.skeleton import Joint, Recording
 from bodycue_training.datasets import Sample, load_dataset
-from bodycue_training.evaluation.measures import announcements, predictions
+from bodycue_training.evaluation.measures import announcements
 from bodycue_training.evaluation.model_report import report_on
 from bodycue_training.everyday.people import measuring_half
 from bodycue_training.kinds import Trainer
@@ -60,14 +59,11 @@ def main(
     fitting = [sample for sample in samples if sample not in held]
     work = out.with_suffix(".run") / f"{kind}-without-{hold_out or 'nobody'}"
     run = Run(checkpoints=work, progress=True, workers=spare_workers())
-    Trainer(kind).fit_live(fitting, out, run, COUNTED, parts=work if held else None)
+    Trainer(kind).fit_live(fitting, out, run, COUNTED)
     if held:
         model = load_model(out)
         typer.echo(report_on(model, held, work))
         typer.echo(idle_report(model, measuring_half(load_dataset("pku-mmd", data / "pku-mmd"))))
-        if kind == "fusion":
-            pairs = zip(predictions(model, held), predictions(load_model(work / "fp32.onnx"), held), strict=True)
-            typer.echo(f"Same label as fp32: {mean(ours == theirs for ours, theirs in pairs):.1%}.")
 
 
 if __name__ == "__main__":

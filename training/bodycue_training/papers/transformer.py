@@ -78,7 +78,7 @@ def fit_transformer(
     `augment` gives cut clips the changes of build, noise and view that live training always has, and the paper has not.
     """
     features = relative.FEATURES
-    bodies = load_clip_bodies(samples, features.fps)
+    bodies = load_clip_bodies(samples, features)
     examples: Examples = (
         WindowExamples(bodies, features, LIVE_LENGTH)
         if live

@@ -23,6 +23,8 @@ CLIPS = 32
 PASSES = 60
 LONGEST_S = 8
 HARSHNESS = 0.4
+# A model of clips need keep nothing of what it started from, and does best with this multiple of the usual rate.
+BOLDNESS = 2.5
 
 
 def fit_clips(
@@ -39,7 +41,7 @@ def fit_clips(
     batches = _ClipBatches(motions, mirror_places(labels) if mirror else None)
     network = new_network(labels, run, start_from, paired)
     steps = max(1, round(run.effort * max(400, PASSES * len(samples) / CLIPS)))
-    fit_network(network, batches.draw, steps, run, out.stem)
+    fit_network(network, batches.draw, steps, run, out.stem, BOLDNESS if start_from else 1.0)
     export(network, out, labels, training_data({sample.source for sample in samples}, start_from))
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from bodycue.arrays import Floats
 from bodycue.features import FeatureSet
 from bodycue.features.body_frame import FEATURES
+from bodycue.features.pair import has_own_part
 from bodycue.recognition.detector import Decision, Tick
 
 _KEPT_ROWS = 200
@@ -19,7 +20,7 @@ class History:
     def __init__(self, features: FeatureSet) -> None:
         #: That of the latest row.
         self.time = -np.inf
-        self._given = features is FEATURES or features.paired
+        self._given = has_own_part(features)
         self._rows: deque[Floats] = deque(maxlen=_KEPT_ROWS)
         self._joints: Floats | None = None
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from bodycue.arrays import Floats
 from bodycue.features.body_frame import FEATURES
+from bodycue.features.pair import has_own_part
 from bodycue.labels import mirrored_label
 from bodycue.model.distance import typical_movements
 from bodycue.model.runtime import Model
@@ -29,7 +30,7 @@ def typical_template(place: int) -> Template:
 @lru_cache(maxsize=4)
 def progress_bank(model: Model) -> Bank | None:
     """The typical movements of the model's counted labels, each timed by when this model announces it."""
-    if model.features is not FEATURES and not model.features.paired:
+    if not has_own_part(model.features):
         return None
     templates = [
         _timed(typical_template(place), rows, model)

@@ -54,10 +54,7 @@ def _cells(row: RowResult, paper: str) -> dict[str, str]:
         "Recall": f"{row.recall:.1f}",
     }
     for name, accuracy in row.variants.items():
-        if name == "fp32":
-            cells["Same label as fp32"] = f"{row.agreement[name]:.1f}"
-        else:
-            cells[name.capitalize() if name.startswith("turned") else f"{name.upper()} alone"] = f"{accuracy:.1f}"
+        cells[name.capitalize() if name.startswith("turned") else f"{name.upper()} alone"] = f"{accuracy:.1f}"
     return cells
 
 
