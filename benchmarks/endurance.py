@@ -41,9 +41,9 @@ LEAST_JUDGED_WALL_S = 150
 # Unix time, where a double is coarser than it is near zero.
 FIRST_FRAME_TIME = 1.8e9
 
-Message = dict[str, Any]
+type Message = dict[str, Any]
 # For each frame, its time from the first, and its one body's joints as JSON.
-Clip = list[tuple[float, bytes]]
+type Clip = list[tuple[float, bytes]]
 
 
 def load_clips(data: Path | None) -> list[Clip]:

@@ -14,7 +14,7 @@ from tests.service import Service as Service
 PROGRAM = [sys.executable, "-m", "bodycue"]
 
 # What was measured, and the figure.
-Row = tuple[str, str]
+type Row = tuple[str, str]
 
 
 def seconds(work: Callable[[], object], runs: int = 5, clock: Callable[[], float] = time.perf_counter) -> float:

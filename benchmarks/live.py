@@ -57,7 +57,7 @@ class Traffic:
         self.heard = self.gaps = 0
         self.seconds = 0.0
 
-    def run(self, ws_url: str) -> "Traffic":
+    def run(self, ws_url: str) -> Traffic:
         asyncio.run(self._run(ws_url))
         return self
 

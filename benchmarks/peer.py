@@ -19,7 +19,7 @@ from bodycue_training.datasets import Sample, load_dataset
 from bodycue_training.datasets.labelled import in_memory, labels_of
 from bodycue_training.evaluation.measures import accuracy
 
-PACKAGES = "torch==2.13.0 mmcv-lite==2.1.0 mmengine onnx einops scipy importlib_metadata setuptools<80"
+PACKAGES = "torch>=2.16 mmcv-lite==2.1.0 mmengine onnx einops scipy importlib_metadata setuptools<80"
 SHAPE = (1, 100, 25, 3)
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from bodycue.recognition.events import Event, PointerMoved
 from bodycue.skeleton import Joint, Recording
 
-Values = NDArray[np.float64]
+type Values = NDArray[np.float64]
 
 WRISTS = {"left": Joint.WristLeft, "right": Joint.WristRight}
 # A hand is at rest for four stretches of this many frames if its medians in them are this near each other.

@@ -70,5 +70,5 @@ def rooms(inputs: Inputs) -> Iterator[Row]:
         total = sum(map(len, plain))
         for fault, spoil in FAULTS.items():
             spoiled = [summarize(spoil(recording), model).actions for recording in recordings]
-            kept = sum(map(_kept, plain, spoiled))
+            kept = sum(map(_kept, plain, spoiled, strict=True))
             yield f"{name}: {fault}", f"{kept / total:.1%} of {total} kept, {sum(map(len, spoiled)) - kept} added"

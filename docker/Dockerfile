@@ -1,11 +1,11 @@
 # Build from the repository's root: docker build --file docker/Dockerfile --tag bodycue .
-FROM python:3.11-slim-bookworm AS build
+FROM python:3.14-slim AS build
 WORKDIR /src
 COPY . .
 RUN python -m venv --without-pip /opt/bodycue
 RUN python -m pip --python /opt/bodycue/bin/python install --no-cache-dir ".[nats]"
 
-FROM python:3.11-slim-bookworm
+FROM python:3.14-slim
 COPY --from=build /opt/bodycue /opt/bodycue
 COPY docker/healthcheck.py /opt/bodycue/healthcheck.py
 RUN useradd --uid 10001 --create-home bodycue && install --directory --owner bodycue --mode 700 /data

@@ -158,7 +158,7 @@ export interface ClientOptions {
   token?: string;
   /** A link that is silent for this long is replaced. 12000 by default; the service speaks every 5000. */
   silenceMs?: number;
-  /** For a runtime with no global WebSocket: the class of the `ws` package, for example. */
+  /** Used in place of the global WebSocket: the class of the `ws` package, for example. */
   WebSocket?: new (url: string) => unknown;
 }
 

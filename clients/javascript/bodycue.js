@@ -70,10 +70,6 @@ export class Client {
 
   subscribe({ sensors, labels, include } = {}) {
     const { WebSocket = globalThis.WebSocket, silenceMs = SILENCE_MS } = this.#options;
-    if (!WebSocket) {
-      const remedy = "use Node 22 or later, run node with --experimental-websocket, or give the WebSocket option";
-      throw new BodycueError(`there is no WebSocket here: ${remedy}`);
-    }
     const filters = { sensor: sensors, label: labels, include };
     // Browsers cannot put a header on a WebSocket, nor read the status that refused one.
     const open = (resume) => {

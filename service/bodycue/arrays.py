@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
-Times = NDArray[np.float64]
-Ints = NDArray[np.intp]
-Codes = NDArray[np.uint8]
-Mask = NDArray[np.bool_]
+type Floats = NDArray[np.float32]
+type Times = NDArray[np.float64]
+type Ints = NDArray[np.intp]
+type Codes = NDArray[np.uint8]
+type Mask = NDArray[np.bool_]

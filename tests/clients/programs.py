@@ -14,7 +14,6 @@ CLIENTS = Path(__file__).parents[2] / "clients"
 DRIVERS = Path(__file__).parent / "drivers"
 NAMES = ("python", "asyncio", "listen", "javascript", "unity")
 BODYCUE = [sys.executable, "-m", "bodycue"]
-NODE = ["node", "--experimental-websocket", "--no-warnings"]
 
 
 def available(name):
@@ -42,7 +41,7 @@ def subscriber(name, player, **options):
     command = {
         "python": [sys.executable, DRIVERS / "subscribe.py", "sync"],
         "asyncio": [sys.executable, DRIVERS / "subscribe.py", "async"],
-        "javascript": [*NODE, DRIVERS / "subscribe.mjs"],
+        "javascript": ["node", DRIVERS / "subscribe.mjs"],
         "unity": ["mono", player],
     }[name]
     return Program([*command, json.dumps(options)], {"NODE_EXTRA_CA_CERTS": options["ca"]} if "ca" in options else {})

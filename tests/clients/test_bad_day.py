@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
-from clients.programs import CLIENTS, NAMES, NODE, Program, assert_paired, available, matching, subscriber
+from clients.programs import CLIENTS, NAMES, Program, assert_paired, available, matching, subscriber
 from clients.rig import Performer, Proxy
 from service import running_service, wait_for
 
@@ -110,7 +110,7 @@ def test_unity_acts_on_fresh_starts_only_on_the_main_thread_in_its_own_axes(day,
 def test_the_example_prints_a_wave(language, need):
     need(available(language), "needs Node")
     [example] = (CLIENTS / language / "examples").glob("actions.*")
-    runtime = NODE if language == "javascript" else [sys.executable]
+    runtime = ["node"] if language == "javascript" else [sys.executable]
     with (
         running_service(*ONLY_WAVES) as service,
         Program([*runtime, example, service.url]) as program,

@@ -9,7 +9,7 @@ from typing import get_args
 import bodycue_client
 from bodycue.server.events import kinds
 from bodycue.server.events.messages import type_name
-from clients.programs import CLIENTS, DRIVERS, NODE, Program
+from clients.programs import CLIENTS, DRIVERS, Program
 from clients.rig import Proxy
 from service import running_service
 
@@ -28,7 +28,7 @@ def test_the_declarations_name_what_the_module_has(need):
         const urls = given.map((url) => new module.Client(url).url);
         const methods = Object.getOwnPropertyNames(module.Client.prototype);
         console.log(JSON.stringify([Object.keys(module), methods, urls, module.toWebXR({{ x: 1, y: 2, z: 3 }})]));"""
-    exports, methods, urls, turned = json.loads(subprocess.check_output([*NODE, "--input-type=module", "-e", script]))
+    exports, methods, urls, turned = json.loads(subprocess.check_output(["node", "--input-type=module", "-e", script]))
     declared = (CLIENTS / "javascript/bodycue.d.ts").read_text()
     assert set(exports) == set(re.findall(r"export (?:const|function|class) (\w+)", declared))
     assert set(methods) == set(re.findall(r"^  (\w+)\(", declared.partition("export class Client")[2], re.M))
@@ -87,7 +87,7 @@ def test_javascript_opens_no_more_sockets_until_the_service_answers_a_request(ne
     with (
         running_service() as service,
         Proxy(None) as proxy,
-        Program([*NODE, "--input-type=module", "-e", script, proxy.url]) as client,
+        Program(["node", "--input-type=module", "-e", script, proxy.url]) as client,
     ):
         client.wait_for("probe", 3)
         proxy.target = service.port

@@ -9,7 +9,7 @@ import pytest
 from bodycue.formats.jsonl import write_recording
 from bodycue.sources.synthetic import perform
 from bodycue_client import Client, RefusedError
-from clients.programs import BODYCUE, CLIENTS, NODE
+from clients.programs import BODYCUE, CLIENTS
 from server.wire import listener, patient_service, performance, play, send, sensor, settle
 
 
@@ -75,4 +75,4 @@ def test_javascript_teaches_poses(need, example):
     need(shutil.which("node"), "needs Node")
     script = JAVASCRIPT % (CLIENTS / "javascript/bodycue.js").as_uri()
     with patient_service() as service:
-        assert json.loads(run(*NODE, "--input-type=module", "-e", script, service.url, example)) == ["folded", [], 404]
+        assert json.loads(run("node", "--input-type=module", "-e", script, service.url, example)) == ["folded", [], 404]

@@ -16,14 +16,13 @@ import pytest
 from bodycue.formats.jsonl import write_recording
 from bodycue.skeleton import Joint
 from bodycue.sources.synthetic import perform
-from clients.programs import NODE
 from docs.pages import PAGES, ROOT, Block, blocks, name
 from service import running_service, wait_for
 
 DOCUMENTED_PORT = "8470"
 INTERPRETERS = {
     "python": [sys.executable, "-c"],
-    "js": [*NODE, "--input-type=module", "-e"],
+    "js": ["node", "--input-type=module", "-e"],
     "sh": ["bash", "-euo", "pipefail", "-c"],
 }
 

@@ -45,7 +45,7 @@ def test_two_people(write, name, ids, pack):
 def test_node_kinect2_frames(dump):
     frames = [
         {
-            "bodies": [{"bodyIndex": 0, "tracked": False}, *map(w.kinectron_body, both, w.IDS)],
+            "bodies": [{"bodyIndex": 0, "tracked": False}, *map(w.kinectron_body, both, w.IDS, strict=True)],
             "floorClipPlane": {"x": 0, "y": 1, "z": 0, "w": 0.75},
         }
         for both in PEOPLE

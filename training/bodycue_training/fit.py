@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 import torch
@@ -24,8 +24,6 @@ from bodycue_training.run import Run
 CHECKPOINT_EVERY_S = 20.0
 # Starting a worker takes seconds, which a shorter run would not win back.
 LEAST_STEPS_FOR_WORKERS = 200
-
-Batch = TypeVar("Batch")
 
 
 @dataclass(frozen=True)
@@ -48,7 +46,7 @@ class Schedule:
 
 
 @dataclass(frozen=True)
-class Objective(Generic[Batch]):
+class Objective[Batch]:
     """What is minimised. `draw` must be picklable, and take all its chances from the generator that it is given.
 
     `weight_decay` gives the decay of a parameter from its name and value.
@@ -59,7 +57,7 @@ class Objective(Generic[Batch]):
     weight_decay: Callable[[str, Tensor], float]
 
 
-def fit(network: nn.Module, objective: Objective[Batch], schedule: Schedule, run: Run, name: str) -> None:
+def fit[Batch](network: nn.Module, objective: Objective[Batch], schedule: Schedule, run: Run, name: str) -> None:
     """Train, beginning where an earlier run of this `name` stopped.
 
     All random numbers depend on the seed and the step alone, so a resumed run ends as an unbroken one would.
@@ -89,7 +87,7 @@ def fit(network: nn.Module, objective: Objective[Batch], schedule: Schedule, run
     network.eval()
 
 
-def _optimisers(network: nn.Module, objective: Objective[Batch], schedule: Schedule) -> list[Optimizer]:
+def _optimisers[Batch](network: nn.Module, objective: Objective[Batch], schedule: Schedule) -> list[Optimizer]:
     adam: list[dict[str, Any]] = []
     muon: list[dict[str, Any]] = []
     for name, parameter in network.named_parameters():
@@ -118,7 +116,7 @@ def _resume(checkpoint: Path | None, parts: Sequence[nn.Module | Optimizer]) -> 
 
 
 @dataclass
-class _BatchOfStep(Dataset[Batch]):
+class _BatchOfStep[Batch](Dataset[Batch]):
     draw: Callable[[Generator], Batch]
     seed: int
 
@@ -130,7 +128,7 @@ def _unchanged(batch: Any) -> Any:
     return batch
 
 
-def _batches(draw: Callable[[Generator], Batch], steps: range, run: Run) -> Iterable[Batch]:
+def _batches[Batch](draw: Callable[[Generator], Batch], steps: range, run: Run) -> Iterable[Batch]:
     workers = run.workers if len(steps) >= LEAST_STEPS_FOR_WORKERS else 0
     return DataLoader(
         _BatchOfStep(draw, run.seed),

@@ -28,4 +28,4 @@ class Run:
 
 def spare_workers() -> int:
     """The `workers` of a run that has the machine to itself. Two keep up with any of our networks."""
-    return min(2, (os.cpu_count() or 1) - 1)
+    return min(2, (os.process_cpu_count() or 1) - 1)

@@ -1,4 +1,4 @@
-// Print what people do: node actions.js [URL] [TOKEN]. Node 20 also needs --experimental-websocket.
+// Print what people do: node actions.js [URL] [TOKEN]
 import { Client } from "../bodycue.js";
 
 const [url, token] = process.argv.slice(2);

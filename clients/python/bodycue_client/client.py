@@ -16,7 +16,7 @@ from bodycue_client.events import Event, Message, typed
 from bodycue_client.link import Link
 from bodycue_client.replies import Lesson, Recognition, SensorSettings, TaughtAction
 from bodycue_client.subscription import Names, Subscription
-from bodycue_client.uploads import Call, Recording, Reply
+from bodycue_client.uploads import Call, Recording
 
 # Two heartbeats missed, and some slack.
 SILENCE_S = 12.0
@@ -96,12 +96,12 @@ class Client(_Client):
             print(event.person, "is waving")
     """
 
-    def events(self, **filters: Unpack[Filters]) -> Generator[Event, None, None]:
+    def events(self, **filters: Unpack[Filters]) -> Generator[Event]:
         """Events without end, reconnecting and resuming. Raises `ClientError` when trying again cannot help."""
         with closing(self.messages(Subscription(**filters))) as messages:
             yield from (event for message in messages if (event := typed(message)))
 
-    def messages(self, subscription: Subscription) -> Generator[Message, None, None]:
+    def messages(self, subscription: Subscription) -> Generator[Message]:
         """As `events`, but as dictionaries, with the types and fields that this release does not know."""
         link = Link(self.endpoint, subscription)
         while True:
@@ -166,7 +166,7 @@ class Client(_Client):
         """Give a sensor's focus to a person in view, or with "" to nobody."""
         self._call(uploads.focus(sensor, person))
 
-    def _call(self, call: Call[Reply]) -> Reply:
+    def _call[Reply](self, call: Call[Reply]) -> Reply:
         with call.request(self.endpoint) as request, httpx.Client(**self._http_options()) as http:
             return call.read(self.endpoint, http.request(**request))
 
@@ -174,13 +174,13 @@ class Client(_Client):
 class AsyncClient(_Client):
     """`Client` for asyncio."""
 
-    async def events(self, **filters: Unpack[Filters]) -> AsyncGenerator[Event, None]:
+    async def events(self, **filters: Unpack[Filters]) -> AsyncGenerator[Event]:
         async with aclosing(self.messages(Subscription(**filters))) as messages:
             async for message in messages:
                 if event := typed(message):
                     yield event
 
-    async def messages(self, subscription: Subscription) -> AsyncGenerator[Message, None]:
+    async def messages(self, subscription: Subscription) -> AsyncGenerator[Message]:
         link = Link(self.endpoint, subscription)
         while True:
             try:
@@ -239,7 +239,7 @@ class AsyncClient(_Client):
     async def set_focus(self, sensor: str, person: str) -> None:
         await self._call(uploads.focus(sensor, person))
 
-    async def _call(self, call: Call[Reply]) -> Reply:
+    async def _call[Reply](self, call: Call[Reply]) -> Reply:
         with call.request(self.endpoint) as request:
             async with httpx.AsyncClient(**self._http_options()) as http:
                 return call.read(self.endpoint, await http.request(**request))

@@ -19,7 +19,7 @@ DEFAULT_URL = f"http://127.0.0.1:{DEFAULT_PORT}"
 CONNECT_TIMEOUT_S = 10.0
 LINK_ERRORS = (OSError, EOFError, WebSocketException)
 
-FilePath = str | PathLike[str]
+type FilePath = str | PathLike[str]
 
 _SECURE = {"http": False, "ws": False, "https": True, "wss": True}
 _FINAL = set(range(400, 500)) - {408, 429}
@@ -99,7 +99,7 @@ class Endpoint:
 def _tls_context(ca: FilePath | None) -> ssl.SSLContext:
     context = ssl.create_default_context(cafile=ca)
     if ca:
-        # From Python 3.13 on, the strict checks refuse an authority made by a plain `openssl req -x509`.
+        # The strict checks refuse an authority made by a plain `openssl req -x509`.
         context.verify_flags &= ~ssl.VERIFY_X509_STRICT
         # Before it, only a certificate that signed itself could be trusted.
         context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN

@@ -6,7 +6,7 @@ import msgspec
 
 from bodycue_client.errors import ClientError
 
-Message = dict[str, Any]
+type Message = dict[str, Any]
 
 
 class Position(msgspec.Struct, frozen=True):

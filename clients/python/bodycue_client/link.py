@@ -32,7 +32,7 @@ class Link:
             if "active" in message:
                 self._follow_run(message)
             return self._subscription.accept(message)
-        except (KeyError, TypeError):
+        except KeyError, TypeError:
             raise ClientError(f"{self._endpoint.url} does not speak as a bodycue service does") from None
 
     def failed(self, error: Exception) -> list[Message]:

@@ -7,7 +7,7 @@ import msgspec
 from bodycue_client.events import Message, type_name
 from bodycue_client.kinds import PAIRS, Pair
 
-Names = str | Iterable[str]
+type Names = str | Iterable[str]
 
 _PAIR_STARTED_BY = {type_name(pair.start): pair for pair in PAIRS}
 _PAIR_ENDED_BY = {type_name(pair.end): pair for pair in PAIRS}
@@ -17,7 +17,7 @@ def decode(data: str | bytes) -> Message | None:
     """None for anything but a JSON object with a type."""
     try:
         message = msgspec.json.decode(data)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
     return message if isinstance(message, dict) and isinstance(message.get("type"), str) else None
 

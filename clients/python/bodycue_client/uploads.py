@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 from urllib.parse import quote
 
 import httpx
@@ -25,12 +25,11 @@ from bodycue_client.replies import (
     TaughtAction,
 )
 
-Recording = FilePath | bytes
-Reply = TypeVar("Reply")
+type Recording = FilePath | bytes
 
 
 @dataclass(frozen=True)
-class Call(Generic[Reply]):
+class Call[Reply]:
     """`options` that are None are left out. The body is the `recording` or the `json`, if either is given."""
 
     method: str

@@ -11,7 +11,7 @@ from bodycue.skeleton.frame import is_centred
 from bodycue.skeleton.vectors import Vector, between, cross, dot, unit
 
 #: The x and z that a level sensor would give, in metres.
-Place = tuple[float, float]
+type Place = tuple[float, float]
 
 # Someone whose place changes this fast, over this long, is on their way somewhere.
 WALKING_M_PER_S, _WALKING_S = 0.25, 0.5
@@ -62,7 +62,7 @@ class Presence:
             return self.seen - self.entered >= since_entry_s
         return self.seen - last_sign >= MOTIONLESS_S
 
-    def continue_from(self, earlier: "Presence") -> None:
+    def continue_from(self, earlier: Presence) -> None:
         """Be the same visitor as one who was hidden for a moment."""
         self._moved, self.acted = max(self._moved, earlier._moved), max(self.acted, earlier.acted)
 

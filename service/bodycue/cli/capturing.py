@@ -26,7 +26,7 @@ _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBRE
 class CaptureSession:
     """Captures on behalf of the main thread until the source ends or a signal asks to stop. A second signal kills."""
 
-    def __init__(self, spec: str, options: "ReadOptions") -> None:
+    def __init__(self, spec: str, options: ReadOptions) -> None:
         from bodycue.sources import Capture, parse_source
 
         parsed = parse_source(spec, options)
@@ -51,7 +51,7 @@ class CaptureSession:
         if self._capture.dropped:
             typer.echo(f"{self._capture.dropped} frames were dropped because they came too fast to keep", err=True)
 
-    def batches(self) -> Iterator[list["Frame"]]:
+    def batches(self) -> Iterator[list[Frame]]:
         """The new frames, which may be none, at least every `TICK_S`. Changes of status go to standard error."""
         from bodycue.sources import Status
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,7 +11,6 @@ from bodycue.errors import BodycueError, InputError
 if TYPE_CHECKING:
     from bodycue.formats import ReadOptions
 
-Item = TypeVar("Item")
 
 Fps = Annotated[
     float | None,
@@ -55,7 +54,7 @@ End = Annotated[float | None, typer.Option(min=0, help="End so many seconds afte
 Token = Annotated[str | None, typer.Option("--token", envvar="BODYCUE_TOKEN", help="The service's access token.")]
 
 
-def read_options(fps: float | None, layout: str | None, units: str | None, table: Path | None) -> "ReadOptions":
+def read_options(fps: float | None, layout: str | None, units: str | None, table: Path | None) -> ReadOptions:
     """`table` is the file that holds a description."""
     from bodycue.formats import ReadOptions
     from bodycue.formats.limits import MAX_DESCRIPTION_LENGTH
@@ -72,7 +71,7 @@ def read_options(fps: float | None, layout: str | None, units: str | None, table
     return ReadOptions(fps, layout, units, description)
 
 
-def run_batch(items: Iterable[Item], work: Callable[[Item], object]) -> None:
+def run_batch[Item](items: Iterable[Item], work: Callable[[Item], object]) -> None:
     """Do `work` on each item. One that fails is reported, the rest go on, and the program then exits with 1."""
     failed = False
     for item in items:

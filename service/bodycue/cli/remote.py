@@ -33,7 +33,7 @@ def token_for(url: str, token: str | None, data_dir: Path | None) -> str | None:
         return endpoint.token
     try:
         return (data_folder(data_dir) / "token").read_text("utf-8-sig", "replace").strip()
-    except (FileNotFoundError, PermissionError):
+    except FileNotFoundError, PermissionError:
         return None
 
 

@@ -79,7 +79,7 @@ class ServiceOptions:
     units: Annotated[str | None, _option("units", "m|cm|mm", "A replayed file's unit, if not detected.")] = None
     table: Annotated[Path | None, _option("table", "DESCRIPTION", "What a replayed table's columns are.")] = None
 
-    def settings(self, default_source: str) -> "Settings":
+    def settings(self, default_source: str) -> Settings:
         """Raises InputError, naming the option."""
         from bodycue.files import data_folder
         from bodycue.server.http.access import parse_origin
@@ -111,7 +111,7 @@ class ServiceOptions:
             nats=self.nats and _nats_url(self.nats),
         )
 
-    def _sources(self, specs: Sequence[str]) -> "dict[str, Source]":
+    def _sources(self, specs: Sequence[str]) -> dict[str, Source]:
         from bodycue.sources import host_sensor_name, parse_source
 
         options = read_options(self.fps, self.layout, self.units, self.table)
@@ -160,7 +160,7 @@ def _assignments(option: str, form: str, texts: Many) -> dict[str, list[float]]:
     return found
 
 
-def _zones(texts: Many) -> "dict[str, Zone]":
+def _zones(texts: Many) -> dict[str, Zone]:
     from bodycue.attention.focus import Zone
     from bodycue.sources import check_sensor_name
 
@@ -171,7 +171,7 @@ def _zones(texts: Many) -> "dict[str, Zone]":
     return zones
 
 
-def _claim(texts: Many, timeout_s: float | None) -> "Claim | None":
+def _claim(texts: Many, timeout_s: float | None) -> Claim | None:
     from bodycue.attention.claim import TIMEOUT_S, Claim
 
     if not texts:

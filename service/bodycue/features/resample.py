@@ -69,18 +69,18 @@ def compute_rows(resamplers: Sequence[Resampler]) -> Floats:
     before: list[Floats] = []
     after: list[Floats] = []
     weights: list[float] = []
-    ups = np.array([value for each in resamplers for up in each.ups for value in up], np.float32)
-    ups = ups.reshape(len(resamplers), count, 3)
+    flat_ups = [value for each in resamplers for up in each.ups for value in up]
+    ups = np.array(flat_ups, np.float32).reshape(len(resamplers), count, 3)
     for each in resamplers:
         before += each._before[: used + 1]
         after += each._after[: used + 1]
         weights += each._weights[: used + 1]
         del each._before[:used], each._after[:used], each._weights[:used], each.ups[:]
-    first, samples = np.concatenate(before + after).reshape(2, len(weights), -1)
-    samples -= first
-    samples *= np.array(weights, np.float32)[:, None]
-    samples += first
-    samples = samples.reshape(len(resamplers), used + 1, -1, 3)
+    first, blended = np.concatenate(before + after).reshape(2, len(weights), -1)
+    blended -= first
+    blended *= np.array(weights, np.float32)[:, None]
+    blended += first
+    samples = blended.reshape(len(resamplers), used + 1, -1, 3)
     for index, each in enumerate(resamplers):
         if each._began_centred:
             restore_movement(samples[index], ups[index])

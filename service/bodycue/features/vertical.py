@@ -154,7 +154,10 @@ def _stance_of(joints: Floats) -> _Stance | None:
     """None unless the body is straight from the ankles to the shoulders: not bowing, sitting or partly lost."""
     left, right, left_hip, right_hip, left_knee, right_knee, left_ankle, right_ankle = joints.take(_JOINTS, 0).tolist()
     chest, pelvis, feet = between(left, right), between(left_hip, right_hip), between(left_ankle, right_ankle)
-    legs = sum(map(math.dist, (left_hip, right_hip, left_ankle, right_ankle), (left_knee, right_knee) * 2)) / 2
+    legs = (
+        sum(map(math.dist, (left_hip, right_hip, left_ankle, right_ankle), (left_knee, right_knee) * 2, strict=True))
+        / 2
+    )
     if not math.dist(feet, pelvis) > _STRAIGHT_LEGS * legs:
         return None
     if not degrees_between(towards(feet, pelvis), towards(pelvis, chest)) < _STRAIGHT_TRUNK:
@@ -195,7 +198,8 @@ def level_axes(up: Vector) -> tuple[Vector, Vector, Vector]:
 
 def levelled(joints: Floats, up: Vector) -> Floats:
     """(..., 3) in the `level_axes`."""
-    return joints @ np.array(level_axes(up), np.float32).T
+    turned: Floats = joints @ np.array(level_axes(up), np.float32).T
+    return turned
 
 
 def recording_up(recording: Recording) -> Vector:

@@ -34,7 +34,7 @@ class Fit:
     build: anatomy.Build
 
     @classmethod
-    def of(cls, layout: Layout, sample: Floats) -> "Fit":
+    def of(cls, layout: Layout, sample: Floats) -> Fit:
         poses = replace(layout, axes=(1, 1, 1)).to_kinect2(sample, PROBE_METRES) / np.float32(PROBE_METRES)
         return cls(layout, sample, poses, anatomy.measure(poses))
 

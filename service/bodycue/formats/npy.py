@@ -56,7 +56,7 @@ def _read_header(stream: io.BufferedReader) -> tuple[tuple[int, ...], bool, np.d
             major, _ = np.lib.format.read_magic(start)
             read = np.lib.format.read_array_header_1_0 if major == 1 else np.lib.format.read_array_header_2_0
             header = read(start)
-    except (ValueError, TypeError, LookupError, SyntaxError, TokenError, RecursionError, MemoryError):
+    except ValueError, TypeError, LookupError, SyntaxError, TokenError, RecursionError, MemoryError:
         raise InputError("the header of the .npy file is damaged; save it again with numpy.save") from None
     stream.read(start.tell())
     return header

@@ -25,7 +25,7 @@ def read_ntu(lines: Iterable[str]) -> RawRecording:
             (bodies,) = next(rows)
             for _ in range(int(bodies)):
                 _read_body(rows, collector)
-    except (StopIteration, ValueError, IndexError):
+    except StopIteration, ValueError, IndexError:
         raise InputError(
             f"frame {len(collector.stamps)} of {frames} is cut off or not as in NTU RGB+D; copy the file again"
         ) from None

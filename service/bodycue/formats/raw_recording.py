@@ -51,7 +51,7 @@ class RawRecording:
     assumed: list[str] = field(default_factory=list)
 
     @classmethod
-    def from_slots(cls, format: str, joints: Floats) -> "RawRecording":
+    def from_slots(cls, format: str, joints: Floats) -> RawRecording:
         """Build from (frames, slots, joints, 3)."""
         frames, slots, count, _ = joints.shape
         check_count(slots, MAX_PEOPLE, "bodies in a frame")
@@ -122,7 +122,7 @@ class Collector:
             raise InputError(f"a body has {len(joints)} coordinates; expected x, y, z for the same joints throughout")
         try:
             self._joints.frombytes(struct.pack(f"{self._width}f", *joints))
-        except (struct.error, OverflowError):
+        except struct.error, OverflowError:
             self._joints.fromlist([np.nan if value is None else value for value in joints])
         self._frame_index.append(len(self.stamps) - 1)
         self._body_index.append(self._ids.setdefault(body, len(self._ids)))

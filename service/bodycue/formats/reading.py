@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO, TypeAlias, cast
+from typing import BinaryIO, cast
 
 import numpy as np
 
@@ -29,7 +29,7 @@ from bodycue.formats.text import line_blocks, read_pieces
 from bodycue.formats.unity import is_unity, read_unity
 from bodycue.skeleton import Recording
 
-Text: TypeAlias = "io.TextIOWrapper[io.BufferedReader]"
+type Text = io.TextIOWrapper[io.BufferedReader]
 
 EXPORT = "a CSV table of joint positions whose header names the joints"
 XEF = "a Kinect Studio .xef file; play it in Kinect Studio while `bodycue record OUT.jsonl` runs"

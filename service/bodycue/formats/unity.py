@@ -14,7 +14,7 @@ from bodycue.formats.raw_recording import Collector, RawRecording
 from bodycue.skeleton import JOINT_COUNT
 from bodycue.skeleton.layouts import KINECT2
 
-Body = tuple[str, list[float], list[int]]
+type Body = tuple[str, list[float], list[int]]
 
 
 def is_unity(head: str) -> bool:
@@ -34,7 +34,7 @@ def read_unity(lines: Iterable[str]) -> RawRecording:
             )
         try:
             seconds, bodies = _parse(line)
-        except (StopIteration, ValueError, IndexError):
+        except StopIteration, ValueError, IndexError:
             bad_line = number
             continue
         collector.frame(seconds)

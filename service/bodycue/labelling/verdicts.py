@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import Generic, Literal, Protocol, TypeVar
+from typing import Literal, Protocol
 
 # An event may come this long after its action has ended.
 GRACE_S = 0.5
@@ -30,14 +30,11 @@ class Announced(Protocol):
     def body(self) -> str: ...
 
 
-Span = TypeVar("Span", bound=Labelled)
-
-
 def covers(span: Labelled, event: Announced) -> bool:
     return span.start <= event.time <= span.end + GRACE_S and span.body in (None, event.body)
 
 
-def judge(
+def judge[Span: Labelled](
     actions: Iterable[Span], ignored: Iterable[Span], events: Iterable[Announced], background: Collection[str]
 ) -> Iterator[Span | Literal["false", "ignored"]]:
     """For each event, the action that it hits: the earliest unmatched one of its label that covers it.
@@ -59,7 +56,7 @@ def judge(
             yield "ignored" if event.label in background and not in_labelled_time else "false"
 
 
-class _ByTime(Generic[Span]):
+class _ByTime[Span: Labelled]:
     """Spares each event of a long recording a look at every span."""
 
     def __init__(self, spans: Iterable[Span]) -> None:

@@ -78,7 +78,7 @@ class ModelInfo(msgspec.Struct, frozen=True, kw_only=True):
         return {key: msgspec.json.encode(value).decode() for key, value in fields.items() if value is not None}
 
     @classmethod
-    def from_metadata(cls, metadata: Mapping[str, str]) -> "ModelInfo":
+    def from_metadata(cls, metadata: Mapping[str, str]) -> ModelInfo:
         try:
             fields = {key: msgspec.json.decode(metadata[key]) for key in cls.__struct_fields__ if key in metadata}
             if fields.get("format_version") != FORMAT_VERSION:

@@ -26,7 +26,7 @@ MOST_PEOPLE = 8
 _SHOWN = 0.3
 _TITLE, _TITLED = "bodycue timeline", ("png", "svg", "pdf")
 
-Truth = tuple[str, float, float]
+type Truth = tuple[str, float, float]
 
 
 def plot_timeline(
@@ -78,7 +78,7 @@ def _noting(events: Iterable[Event], curves: dict[int, list[np.ndarray]]) -> Ite
 
 
 def _draw_person(
-    panel: "Axes",
+    panel: Axes,
     curve: np.ndarray,
     labels: Sequence[str],
     actions: list[TimelineAction],

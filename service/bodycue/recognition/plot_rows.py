@@ -30,7 +30,7 @@ class ExtraRows(Happenings):
                 self._progress.setdefault((event.person, event.label), []).append(point)
             yield event
 
-    def draw(self, panel: "Axes", person: int, colours: Mapping[str, Any]) -> None:
+    def draw(self, panel: Axes, person: int, colours: Mapping[str, Any]) -> None:
         """Add to a panel that has the person's scores, with the `colours` of their labels."""
         for (number, label), points in self._progress.items():
             if number == person:

@@ -129,7 +129,7 @@ class Recognizer:
         return bool(self._unscored)
 
     @staticmethod
-    def score_together(recognizers: Sequence["Recognizer"]) -> None:
+    def score_together(recognizers: Sequence[Recognizer]) -> None:
         """This changes no event, and takes far less time than each of them would alone."""
         score_tracks([(each.model, each._vocabulary, each._unscored) for each in recognizers])
         for each in recognizers:

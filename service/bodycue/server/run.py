@@ -12,7 +12,7 @@ import webbrowser
 from collections.abc import Callable
 from functools import partial
 from types import FrameType
-from typing import cast
+from typing import cast, override
 from urllib.parse import quote
 
 import uvicorn
@@ -68,7 +68,6 @@ class _Server(uvicorn.Server):
     ) -> None:
         config = uvicorn.Config(
             build_app(service.parts, token, service.settings.origins),
-            interface="asgi3",
             lifespan="off",
             workers=1,
             log_config=None,
@@ -84,6 +83,7 @@ class _Server(uvicorn.Server):
         super().__init__(config)
         self._service, self._listener, self._tls = service, listener, tls
 
+    @override
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         """The parent is given no socket, since we accept the connections ourselves."""
         await super().startup(sockets=[])
@@ -95,13 +95,16 @@ class _Server(uvicorn.Server):
         )
         self._accepting = self._service.spawn(accept_connections(self._listener, make_protocol, self._tls))
 
+    @override
     async def on_tick(self, counter: int) -> bool:
         return await super().on_tick(counter) or self._service.failed
 
+    @override
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         """The parent's would raise the signal again afterwards, which turns a clean stop into a failure."""
         self.should_exit = True
 
+    @override
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """The parent's closes every WebSocket first, so the last events must be sent before it."""
         # Python would wait for a thread that is deep in an upload. What we store is written atomically.

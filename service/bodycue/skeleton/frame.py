@@ -16,7 +16,7 @@ TRACKED = 2
 # Hips that are this near the origin are no place in a sensor's view.
 _CENTRED_M = 0.02
 
-Floor = tuple[float, float, float, float]
+type Floor = tuple[float, float, float, float]
 
 
 class HandState(IntEnum):
@@ -65,5 +65,5 @@ class Frame:
             object.__setattr__(self, "joints", self.joints.astype(np.float32))
 
     @classmethod
-    def empty(cls, time: float) -> "Frame":
+    def empty(cls, time: float) -> Frame:
         return cls(time, (), np.empty((0, JOINT_COUNT, 3), np.float32))

@@ -45,7 +45,7 @@ class Identities:
         unchanged = frame.ids == self._frame.ids and time - self._time <= forget_s and None not in self._numbers
         if not unchanged or len(self._sightings) > 1:
             shoulders = frame.joints[:, _SHOULDER].tolist()
-            if not (unchanged and math.hypot(*map(math.dist, shoulders, self._shoulders)) < _JUMP_M):
+            if not (unchanged and math.hypot(*map(math.dist, shoulders, self._shoulders, strict=True)) < _JUMP_M):
                 self._remember_last_frame(time - forget_s)
                 self._numbers = self._match(time, frame, shoulders)
             self._shoulders = shoulders

@@ -38,7 +38,7 @@ class Recording:
             raise InputError(f"joints: expected the shape {expected}, got {self.joints.shape}")
 
     @classmethod
-    def from_tracks(cls, times: Times, joints: Floats, ids: Sequence[str] | None = None) -> "Recording":
+    def from_tracks(cls, times: Times, joints: Floats, ids: Sequence[str] | None = None) -> Recording:
         """Build from (frames, 25, 3) or (frames, bodies, 25, 3), in which an absent body is all NaN."""
         slots = joints[:, None] if joints.ndim == 3 else joints
         frame_index, body_index = np.nonzero(present(slots))
@@ -46,7 +46,7 @@ class Recording:
         return cls(times, frame_index, body_index, names, slots[frame_index, body_index])
 
     @classmethod
-    def from_frames(cls, frames: Iterable[Frame]) -> "Recording":
+    def from_frames(cls, frames: Iterable[Frame]) -> Recording:
         """Collect frames. Where only some have states or hands, the others' are tracked and unknown."""
         frames = list(frames)
         seen = [frame for frame in frames if frame.ids]
@@ -95,17 +95,17 @@ class Recording:
         rows = self.rows_of(body)
         return self.times[self.frame_index[rows]], self.joints[rows]
 
-    def only(self, body: str) -> "Recording":
+    def only(self, body: str) -> Recording:
         """The same frames with the other bodies left out."""
         return self._select(slice(0, len(self)), self.rows_of(body))
 
-    def between(self, start: float, end: float) -> "Recording":
+    def between(self, start: float, end: float) -> Recording:
         """The frames from `start` to `end` inclusive, on the clock of `times`."""
         first, stop = np.searchsorted(self.times, start), np.searchsorted(self.times, end, "right")
         low, high = np.searchsorted(self.frame_index, [first, stop])
         return self._select(slice(int(first), int(stop)), np.arange(low, high))
 
-    def excerpt(self, start: float | None, end: float | None) -> "Recording":
+    def excerpt(self, start: float | None, end: float | None) -> Recording:
         """The part that a user asks for, in seconds from the first frame. Its times count from that frame too."""
         first, last = start or 0.0, np.inf if end is None else end
         if not 0 <= first < last:
@@ -117,7 +117,7 @@ class Recording:
             raise InputError(f"no frame lies between start and end: the recording lasts {self.duration:.1f} s")
         return part
 
-    def mirrored(self) -> "Recording":
+    def mirrored(self) -> Recording:
         """The same scene in a mirror, in which everyone uses their other hand."""
         return replace(
             self,
@@ -133,7 +133,7 @@ class Recording:
             raise InputError(f"the recording has no body {body[:40]!r}; it has {', '.join(self.ids[:12]) or 'none'}")
         return np.flatnonzero(self.body_index == self.ids.index(body))
 
-    def _select(self, frames: slice, rows: Ints) -> "Recording":
+    def _select(self, frames: slice, rows: Ints) -> Recording:
         return Recording(
             self.times[frames],
             self.frame_index[rows] - frames.start,

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
-Vector = tuple[float, float, float]
-Point = Sequence[float]
+type Vector = tuple[float, float, float]
+type Point = Sequence[float]
 
 
 def dot(a: Point, b: Point) -> float:

@@ -46,7 +46,8 @@ def liveliness(rows: Floats) -> float:
     """How far the limbs move, as a multiple of what the tracker's noise can do to someone who stands still."""
     if len(rows) < 4:
         return 0.0
-    steady = np.median(np.lib.stride_tricks.sliding_window_view(tips(rows), min(5, len(rows) - 1), axis=0), axis=-1)
+    windows = np.lib.stride_tricks.sliding_window_view(tips(rows), min(5, len(rows) - 1), axis=0)
+    steady: Floats = np.median(windows, axis=-1)
     return float((lengths(np.ptp(steady, axis=0)) / _NOISE).max())
 
 

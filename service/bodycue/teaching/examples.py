@@ -7,7 +7,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 import msgspec
 
@@ -24,7 +23,6 @@ UNDO_S, UNDO_BYTES = 600.0, 64 * 1024**2
 log = logging.getLogger(__name__)
 
 #: What an example is made into, for recognition.
-Made = TypeVar("Made")
 
 
 class Example(msgspec.Struct, omit_defaults=True):
@@ -46,7 +44,7 @@ class TaughtLabel(msgspec.Struct):
 
 
 @dataclass(frozen=True)
-class Loaded(Generic[Made]):
+class Loaded[Made]:
     """`made` is None for an example that cannot be used. It is still kept and listed."""
 
     example: Example
@@ -61,7 +59,7 @@ class _Deleted:
     time: float
 
 
-class ExampleLibrary(ABC, Generic[Made]):
+class ExampleLibrary[Made](ABC):
     """Safe to use from several threads. Every method first catches up with what other programs have changed."""
 
     #: "action" or "pose".

@@ -31,7 +31,7 @@ def _holds(person: Recording) -> list[tuple[float, Limbs]]:
     """Each stretch in which the limbs stay put for as long as a pose needs: its length, and their middle place."""
     stretches: list[list[tuple[float, Limbs]]] = []
     for time, limbs in _samples(person):
-        if not stretches or max(map(dist, stretches[-1][0][1], limbs)) > 1.5 * STEADY:
+        if not stretches or max(map(dist, stretches[-1][0][1], limbs, strict=True)) > 1.5 * STEADY:
             stretches.append([])
         stretches[-1].append((time, limbs))
     held = [(stretch[-1][0] - stretch[0][0], [limbs for _, limbs in stretch]) for stretch in stretches]

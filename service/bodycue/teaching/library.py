@@ -22,7 +22,7 @@ from bodycue.teaching.store import ExampleStore, Notes
 # Of an example that holds several repetitions, so many become templates.
 _MOST_REPETITIONS = 3
 
-Templates = tuple[Template, ...]
+type Templates = tuple[Template, ...]
 
 
 def make_templates(label: str, example: Recording, model: Model, notes: Notes | None = None) -> Templates:

@@ -15,7 +15,7 @@ _CLEAR_SWING, _CLEAR_ROWS = 0.6, 10
 # They must also take the same way, within this share of their size.
 _ALIKE, _MOST_COMPARED = 0.25, 12
 
-Cut = tuple[int, int]
+type Cut = tuple[int, int]
 
 
 def cut_repetitions(rows: Floats, count: int | None = None) -> list[Cut]:

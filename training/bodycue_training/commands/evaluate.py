@@ -84,7 +84,7 @@ def evaluate(
     typer.echo(f"Wrote {summary}, {table.name} and the confusion matrices beside them", err=True)
 
 
-def _count(data: str, model: str, data_dir: Path | None, set_name: str | None, options: "ReadOptions") -> None:
+def _count(data: str, model: str, data_dir: Path | None, set_name: str | None, options: ReadOptions) -> None:
     from bodycue.files import data_folder
     from bodycue.recognition import load_model
     from bodycue.teaching.sets import existing_set
@@ -99,7 +99,7 @@ def _count(data: str, model: str, data_dir: Path | None, set_name: str | None, o
         typer.echo(counting_report(loaded, taught, _read(data, options, counts=True)[0]))
 
 
-def _read(data: str, options: "ReadOptions", counts: bool = False) -> tuple[list["Sample"], Path]:
+def _read(data: str, options: ReadOptions, counts: bool = False) -> tuple[list[Sample], Path]:
     """The samples, and the folder or file that they came from."""
     from bodycue_training.datasets import DATASETS, check_samples, load_data
 

@@ -25,7 +25,7 @@ def plot_confusion(matrix: ArrayLike, labels: Sequence[str], path: Path) -> None
     axes.set_yticks(range(len(labels)), labels, fontsize=8, parse_math=False)
     axes.set(xlabel="Predicted", ylabel="True")
     if len(labels) <= MOST_NUMBERED:
-        for row, column in np.argwhere(counts):
+        for row, column in np.argwhere(counts).tolist():
             colour = "white" if parts[row, column] > 0.5 else "black"
             axes.text(column, row, str(counts[row, column]), ha="center", va="center", fontsize=7, color=colour)
     with atomic_write(path) as file:

@@ -12,7 +12,7 @@ from bodycue.arrays import Floats
 from bodycue_training.stream.synthesis import body
 from bodycue_training.stream.synthesis.marks import FPS, Kinematics, Mark
 
-Measure = Callable[[Kinematics], Floats]
+type Measure = Callable[[Kinematics], Floats]
 
 # In metres from the shoulder.
 _SEEN_RAISED = -0.08

@@ -28,7 +28,7 @@ class Share:
     total: int
 
     @classmethod
-    def of(cls, outcomes: Iterable[object]) -> "Share":
+    def of(cls, outcomes: Iterable[object]) -> Share:
         outcomes = list(outcomes)
         return cls(sum(map(bool, outcomes)), len(outcomes))
 

@@ -22,7 +22,7 @@ class Branch(nn.Module):
             layers += [nn.Conv2d(before, after, 3), nn.MaxPool2d(2), nn.ReLU()]
         dense = nn.Linear(FILTERS[-1] * LAST_MAP[0] * LAST_MAP[1], DENSE)
         self.cnn = nn.Sequential(*layers, nn.Flatten(), dense, nn.ReLU())
-        self.cnn.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.cnn.to(memory_format=torch.channels_last)
         self.head = nn.Sequential(nn.Dropout(DROPOUT), nn.Linear(DENSE, labels))
 
     def forward(self, images: Tensor) -> Tensor:

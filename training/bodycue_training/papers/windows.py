@@ -33,7 +33,7 @@ class Progress:
     done: Floats
 
     @classmethod
-    def of(cls, joints: Floats, fps: float) -> "Progress":
+    def of(cls, joints: Floats, fps: float) -> Progress:
         lag = max(1, round(fps / 7))
         poses = joints[:, relative.JOINTS]
         earlier = poses[np.maximum(np.arange(len(poses)) - lag, 0)]

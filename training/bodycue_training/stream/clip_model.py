@@ -76,7 +76,7 @@ class _ClipBatches:
         count = len(self.motions)
         # Clips of about one length waste little on padding. Places past either end are folded back.
         near = rng.integers(count) + rng.integers(-count // 3, count // 3 + 1, CLIPS)
-        pieces = [self._play(rng, self.motions[count - 1 - abs(count - 1 - abs(index))]) for index in near]
+        pieces = [self._play(rng, self.motions[count - 1 - abs(count - 1 - abs(index))]) for index in near.tolist()]
         longest = max(len(piece.bones) for piece in pieces) | 1
         return make_batch(rng, [_padded(rng, piece, longest) for piece in pieces], HARSHNESS)
 

@@ -26,7 +26,7 @@ from bodycue_training.teaching.trials import (
     measure_gestures,
 )
 
-Row = tuple[str, str]
+type Row = tuple[str, str]
 # No gesture of MSRC-12 is any of these built-in labels.
 _NOT_IN_MSRC = ("wave", "clap", "cheer", "drink", "phone_call", "check_watch", "cross_arms", "draw_circle", "pick_up")
 

@@ -45,7 +45,7 @@ class Gesture:
     doubt: float = 0.02
 
 
-Change = Callable[[Generator, Played], Played]
+type Change = Callable[[Generator, Played], Played]
 
 
 def limb_places(bones: Floats) -> Floats:
@@ -74,7 +74,7 @@ def _path(played: Played) -> Floats:
 
 def real_family(rng: Generator, kinds: Sequence[Sequence[Performance]]) -> list[Gesture]:
     """From the `kinds` of one set: different ones as they are, or changed versions of one."""
-    chosen = [kinds[place] for place in rng.choice(len(kinds), FAMILY, replace=len(kinds) < FAMILY)]
+    chosen = [kinds[place] for place in rng.choice(len(kinds), FAMILY, replace=len(kinds) < FAMILY).tolist()]
     if rng.random() < 0.6:
         change = _any_change(rng, chosen[0]) if rng.random() < 0.4 else None
         return [_real(kind, change) for kind in chosen]
@@ -160,7 +160,7 @@ def _replay(bones: Floats, rng: Generator) -> Played:
 
 def programmed_family(rng: Generator, bodies: CalmBodies) -> list[Gesture]:
     """A hand goes to a few places, and may wait or shake at each. The others differ in one of those stops."""
-    count = rng.choice([1, 1, 2, 2, 3, 4])
+    count = int(rng.choice([1, 1, 2, 2, 3, 4]))
     stops, both = _any_stops(rng, count), bool(rng.random() < 0.45)
     family = [stops]
     for _ in range(FAMILY - 1):

@@ -40,7 +40,7 @@ def convert(
         _convert(paths[:-1], Path(paths[-1]), options, force, start, end)
 
 
-def _describe(paths: list[Path], options: "ReadOptions", force: bool) -> None:
+def _describe(paths: list[Path], options: ReadOptions, force: bool) -> None:
     from bodycue.files import atomic_write
     from bodycue.formats import describe_table
 
@@ -58,7 +58,7 @@ def _describe(paths: list[Path], options: "ReadOptions", force: bool) -> None:
 
 
 def _convert(
-    sources: list[str], out: Path, options: "ReadOptions", force: bool, start: float | None, end: float | None
+    sources: list[str], out: Path, options: ReadOptions, force: bool, start: float | None, end: float | None
 ) -> None:
     from bodycue.formats import find_recordings, read_recording
     from bodycue.formats.jsonl import write_recording
@@ -88,7 +88,7 @@ def _check_target(target: Path, inputs: set[Path], force: bool) -> None:
         raise InputError(f"{target} exists; add --force to replace it")
 
 
-def _how_it_was_read(detected: "Detected") -> str:
+def _how_it_was_read(detected: Detected) -> str:
     lines = [f"detected: {detected}"]
     if detected.table:
         settings = takewhile(lambda line: not line.startswith("["), detected.table.splitlines())

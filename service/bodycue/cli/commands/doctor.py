@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from bodycue.skeleton import Frame
     from bodycue.sources.kinect import KinectSource
 
-Check = tuple[Literal["ok", "note", "FAIL"], object]
+type Check = tuple[Literal["ok", "note", "FAIL"], object]
 
 _SLOW_FPS = 24
 
@@ -75,7 +75,7 @@ def _check_kinect(wait: float, watch: float) -> Iterator[Check]:
         source.close()
 
 
-def _watch(source: "KinectSource", wait: float, watch: float) -> list["Frame"]:
+def _watch(source: KinectSource, wait: float, watch: float) -> list[Frame]:
     """The frames of `watch` seconds, or more while `wait` has not passed and nobody has been seen.
 
     A Kinect with the wrong audio settings works for about 15 s at a time, so a short look would pass it.
@@ -91,7 +91,7 @@ def _watch(source: "KinectSource", wait: float, watch: float) -> list["Frame"]:
     return frames
 
 
-def _check_frames(frames: list["Frame"]) -> Iterator[Check]:
+def _check_frames(frames: list[Frame]) -> Iterator[Check]:
     from bodycue.sources.frame_check import faults_of
     from bodycue.sources.problems import NOBODY_IN_VIEW, SLOW_FRAMES
 

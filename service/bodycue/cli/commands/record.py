@@ -51,7 +51,7 @@ def record(
         typer.echo("nobody is in any of them", err=True)
 
 
-def _first_seconds(session: CaptureSession, duration: float) -> Iterator[list["Frame"]]:
+def _first_seconds(session: CaptureSession, duration: float) -> Iterator[list[Frame]]:
     """Counted on the frames' own clock, and on ours while the sensor is lost."""
     end = deadline = math.inf
     first = True

@@ -48,7 +48,7 @@ def send(
     typer.echo(f"{report}; {missed} were dropped while the service was out of reach" if missed else report)
 
 
-def _deliver(message: bytes, sender: "FrameSender", session: CaptureSession) -> bool:
+def _deliver(message: bytes, sender: FrameSender, session: CaptureSession) -> bool:
     """A replay waits for the service. Live frames do not: sent late, they would announce what is long over."""
     while not sender.send(message):
         if session.source.kind != "replay" or session.stopping:

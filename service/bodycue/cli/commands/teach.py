@@ -1,7 +1,5 @@
 """`bodycue teach`."""
 
-from __future__ import annotations
-
 import math
 import socket
 from pathlib import Path
@@ -139,5 +137,5 @@ def _service_uses(data_dir: Path, port: int, token: str | None) -> bool:
     try:
         with httpx.Client(**endpoint.http_options(timeout_s=10)) as http:
             return bool(http.get("/v1/data-folder").json() == {"id": folder_id(data_dir)})
-    except (httpx.HTTPError, ValueError):
+    except httpx.HTTPError, ValueError:
         return False

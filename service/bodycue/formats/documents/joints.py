@@ -25,7 +25,7 @@ _NAME_KEYS = ("jointtype", "joint_type", "name", "jointname", "joint_name", "joi
 _STATE_KEYS = ("trackingstate", "state", "status")
 _IN_ONE_TEXT = Dialect(inner=",;")
 
-Getter = Callable[[Any], Sequence[Any]]
+type Getter = Callable[[Any], Sequence[Any]]
 
 
 def point_getter(joint: Any, depth: int = 0) -> Getter | None:
@@ -120,7 +120,7 @@ class JointReader:
         listed = self._in_order(joints)
         try:
             values = list(chain.from_iterable(map(self._getter, listed)))
-        except (LookupError, TypeError, AttributeError):
+        except LookupError, TypeError, AttributeError:
             values = list(chain.from_iterable(map(_point, listed)))
             self._getter = next(filter(None, map(point_getter, listed)), self._getter)
         if len(values) != 3 * len(listed):

@@ -69,7 +69,7 @@ class Description(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fiel
         values = (body[key] for body in self.bodies for key in self.bodies[0])
         return [columns for columns in values if isinstance(columns, list)]
 
-    def shifted(self, by: int) -> "Description":
+    def shifted(self, by: int) -> Description:
         """The same with `by` added to every column."""
 
         def moved(column: int | None) -> int | None:

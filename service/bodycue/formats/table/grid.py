@@ -50,7 +50,7 @@ class Grid:
     shape: tuple[int, ...]
 
     @classmethod
-    def of(cls, dialect: Dialect, lines: list[str], *, widest: bool = False) -> "Grid":
+    def of(cls, dialect: Dialect, lines: list[str], *, widest: bool = False) -> Grid:
         """The shape of the lines that hold most of the numbers, or else of the `widest` line."""
         rows = [dialect.cells(line) for line in probe(lines)] or [[]]
         numbers: Counter[int] = Counter()

@@ -18,7 +18,7 @@ class Action(NamedTuple):
     key: int
     over: bool
 
-    def updated(self, reports: "list[Action]") -> "Action":
+    def updated(self, reports: list[Action]) -> Action:
         """The newer report of this performance, if there is one."""
         for report in reports:
             if report.key == self.key:

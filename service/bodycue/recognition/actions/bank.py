@@ -18,7 +18,7 @@ from bodycue.arrays import Floats, Ints
 from bodycue.recognition.actions.shape import Shape
 from bodycue.recognition.actions.templates import Meaning, Template
 
-Paths = NDArray[np.int32]
+type Paths = NDArray[np.int32]
 
 # Reaching a state never costs more than this, so a joint that jumps does not end a path.
 MOST_COST = 4.0

@@ -49,7 +49,7 @@ class Shape:
     def is_of_arms(self) -> bool:
         return not self.measure[_ARMS.stop :].any()
 
-    def mirrored(self) -> "Shape":
+    def mirrored(self) -> Shape:
         way = self.way[:, _MIRRORED[:-1]] * np.array([-1, 1, 1], np.float32)
         return replace(self, leading=self.leading[MIRRORED_TIPS], way=way, measure=self.measure[_MIRRORED])
 

@@ -43,7 +43,7 @@ def choose_states(movement: Movement) -> States:
     farthest = np.maximum.accumulate(movement.away)[places] / size
     done = max(2, int(np.argmax((farthest >= _DONE_AWAY) & (share >= _DONE_TRAVEL))))
     lasting = np.log(np.maximum(np.gradient(places), 1))
-    whole = np.log([size, covered[-1] / size + 0.1, len(steps) / 20])
+    whole = np.log([size, float(covered[-1] / size + 0.1), len(steps) / 20])
     clues = [share, away, movement.travel[places] * 3 / size, lasting, np.arange(len(places)) >= done]
     table = np.column_stack([*clues, np.tile(whole, (len(places), 1))])
     return States(places + movement.first, done, np.clip(table, -3, 3).astype(np.float32))

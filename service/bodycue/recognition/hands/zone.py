@@ -21,7 +21,7 @@ _READ_LEFT = joint_reader(Joint.ShoulderLeft, Joint.WristLeft, Joint.ShoulderRig
 _READ_RIGHT = joint_reader(Joint.ShoulderLeft, Joint.ShoulderRight, Joint.WristRight)
 
 #: A posture's `right`, `up` and `arm_m`.
-Build = tuple[Vector, Vector, float]
+type Build = tuple[Vector, Vector, float]
 
 
 def on_screen(right: float, up: float) -> tuple[float, float]:

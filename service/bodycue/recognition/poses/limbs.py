@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bodycue.recognition.posture import ANKLES, ELBOWS, SHOULDERS, WRISTS, Posture
 
-Values = tuple[float, ...]
+type Values = tuple[float, ...]
 
 # Trackers are least sure of depth, and people mind it least. An elbow mostly follows its wrist, but for how far it
 # sticks out.
@@ -27,17 +27,17 @@ class Limbs(NamedTuple):
     trunk: Values
 
     @classmethod
-    def of(cls, posture: Posture) -> "Limbs":
+    def of(cls, posture: Posture) -> Limbs:
         across, up, ahead = posture.offset(*ANKLES)
         legs = min(across, _WIDE_APART), up, ahead * _DEPTH
         return cls(_arm(posture, 0), _arm(posture, 1), legs, (posture.lean * _LEAN,))
 
-    def mirrored(self) -> "Limbs":
+    def mirrored(self) -> Limbs:
         across, up, ahead = self.legs
         return Limbs(self.right, self.left, (across, -up, -ahead), (-self.trunk[0],))
 
-    def distances(self, other: "Limbs") -> list[float]:
-        return list(map(dist, self, other))
+    def distances(self, other: Limbs) -> list[float]:
+        return list(map(dist, self, other, strict=True))
 
 
 def _arm(posture: Posture, side: int) -> Values:

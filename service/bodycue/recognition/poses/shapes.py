@@ -40,7 +40,7 @@ class Shape:
 
 
 #: A shape; how far inside it the body is, which is negative outside; and the numbers that stay put while it is held.
-Fit = tuple[Shape, float, Sequence[float]]
+type Fit = tuple[Shape, float, Sequence[float]]
 
 _RAISE_HAND = Shape("raise_hand", "left", WRISTS[:1]), Shape("raise_hand", "right", WRISTS[1:])
 _HANDS_UP, _T_POSE = Shape("hands_up", "both", WRISTS), Shape("t_pose", "both", WRISTS)

@@ -18,7 +18,7 @@ class Filter:
     samples: frozenset[type[Sample]] = frozenset()
 
     @classmethod
-    def parse(cls, sensors: list[str], labels: list[str], include: list[str]) -> "Filter":
+    def parse(cls, sensors: list[str], labels: list[str], include: list[str]) -> Filter:
         """Each parameter may be repeated, and each value is a comma list."""
         names, included = frozenset(map(check_sensor_name, _split(sensors))), _split(include)
         if unknown := included.difference(SAMPLES):

@@ -28,8 +28,8 @@ from bodycue.server.events.sensor_state import SampleBuilder, SensorState
 from bodycue.server.events.subscriber import Subscriber
 
 # Neither may block. An event comes with its JSON, before its sensor's state takes it in.
-EventOutput = Callable[[Event, str], None]
-SampleOutput = Callable[[Sample], None]
+type EventOutput = Callable[[Event, str], None]
+type SampleOutput = Callable[[Sample], None]
 
 # A client that polls for samples is taken to want them for this long.
 _POLLING_S = 10.0

@@ -28,7 +28,7 @@ class Vector(msgspec.Struct, frozen=True, gc=False):
     z: float
 
     @classmethod
-    def of(cls, values: Position) -> "Vector":
+    def of(cls, values: Position) -> Vector:
         return cls(round(values[0], 3), round(values[1], 3), round(values[2], 3))
 
 

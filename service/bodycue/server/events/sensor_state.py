@@ -23,7 +23,7 @@ from bodycue.server.events.person_state import PersonState
 from bodycue.server.events.sensor_info import PersonInfo, SensorInfo
 
 # A sample is only built if somebody wants it.
-SampleBuilder = Callable[[], Sample]
+type SampleBuilder = Callable[[], Sample]
 
 
 class SensorState:

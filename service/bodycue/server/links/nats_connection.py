@@ -128,7 +128,7 @@ def _split_url(url: str) -> tuple[str, dict[str, str]]:
 def _tls_context() -> ssl.SSLContext:
     context = ssl.create_default_context()
     if "SSL_CERT_FILE" in os.environ:
-        # From Python 3.13 on, the strict checks refuse an authority made by a plain `openssl req -x509`.
+        # The strict checks refuse an authority made by a plain `openssl req -x509`.
         context.verify_flags &= ~ssl.VERIFY_X509_STRICT
     return context
 

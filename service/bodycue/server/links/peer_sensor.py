@@ -33,7 +33,7 @@ class LocalNames:
 
     #: A live view of the names of our own sensors.
     own: Collection[str]
-    shown: dict[str, "PeerSensor"] = field(default_factory=dict)
+    shown: dict[str, PeerSensor] = field(default_factory=dict)
     #: How often we have ended people whom their own service had not. They may not come back under the same id.
     interruptions: int = 0
 

@@ -31,7 +31,7 @@ class PeerService:
     def silent(self) -> bool:
         return self._silent_s > PEER_LOST_S
 
-    def is_replaced_by(self, other: "PeerService") -> bool:
+    def is_replaced_by(self, other: PeerService) -> bool:
         return not other.silent and not self._sensors.keys().isdisjoint(other._sensors)
 
     def take_events(self, first: int, events: Sequence[bytes | msgspec.Raw]) -> bool:

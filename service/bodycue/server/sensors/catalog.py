@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from bodycue.errors import InputError, NotFoundError
 from bodycue.model.info import ModelInfo
@@ -16,8 +16,6 @@ from bodycue.server.sensors.settings import SensorSettings
 from bodycue.teaching.sets import ExampleSet, ExampleSets
 
 WATCH_S = 1.0
-
-Result = TypeVar("Result")
 
 
 class Choice(NamedTuple):
@@ -108,7 +106,7 @@ class Catalog:
         self._in_use = {each.set: loaded[each.set] for each in (self.usual, *self._choices.values())}
         self._publish(before, [choice.set])
 
-    async def use_set(self, name: str, use: Callable[[ExampleSet], Result]) -> Result:
+    async def use_set[Result](self, name: str, use: Callable[[ExampleSet], Result]) -> Result:
         """Run `use` on a thread with the set as it is now, and then let sensors and subscribers know of any change."""
         try:
             return await asyncio.to_thread(lambda: use(self.sets.get(name)))

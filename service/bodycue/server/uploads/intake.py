@@ -127,7 +127,7 @@ class Uploads:
                     yield deadline
                 finally:
                     self._deadlines.remove(deadline)
-        except (TimeoutError, ClientDisconnect):
+        except TimeoutError, ClientDisconnect:
             close = {"Connection": "close"}
             if self._aborted:
                 raise HTTPException(503, "the service is stopping; send the recording again later", close) from None
@@ -164,7 +164,7 @@ def _unpacks_large(upload: bytearray) -> bool:
     try:
         with gzip.open(io.BytesIO(upload)) as unpacked:
             return len(unpacked.read(limits.SHORT_UPLOAD_BYTES + 1)) > limits.SHORT_UPLOAD_BYTES
-    except (gzip.BadGzipFile, EOFError, zlib.error):
+    except gzip.BadGzipFile, EOFError, zlib.error:
         return False
 
 

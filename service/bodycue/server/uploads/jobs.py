@@ -40,7 +40,7 @@ class DescribeJob:
 
 
 Job = UploadJob | DescribeJob
-Summarize = Callable[[Recording], Summary]
+type Summarize = Callable[[Recording], Summary]
 
 
 def recognize(summarize: Summarize, recording: Recording, detected: Detected) -> Iterator[bytes]:

@@ -60,7 +60,7 @@ async def _ask(process: Process, job: Job, upload: BinaryIO, result: BinaryIO) -
         while piece := await _read_piece(process.stdout):
             await asyncio.to_thread(result.write, piece)
         refusal: Exception | None = pickle.loads(await _read_piece(process.stdout))
-    except (ConnectionError, asyncio.IncompleteReadError):
+    except ConnectionError, asyncio.IncompleteReadError:
         raise worker_failed(await process.wait()) from None
     return refusal
 

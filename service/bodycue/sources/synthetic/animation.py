@@ -85,4 +85,5 @@ def _drift(times: Times, rng: np.random.Generator) -> Values:
     span = max(float(times[-1] - times[0]), 1.0)
     cycles = np.maximum(np.round(span / rng.uniform((7, 4, 2.5), (12, 7, 4))), 1)
     waves = np.sin(2 * np.pi * (times[:, None] / span * cycles + rng.random(3)))
-    return waves @ (0.6, 0.35, 0.15)
+    mixed: Values = waves @ (0.6, 0.35, 0.15)
+    return mixed

@@ -32,7 +32,7 @@ _SHOULDER = (0.178, -0.045, 0.0)
 _TOES = (0.02, -0.06, 0.11)
 _SPINE = ((Joint.SpineMid, 0.30), (Joint.SpineShoulder, 0.22), (Joint.Neck, 0.072), (Joint.Head, 0.145))
 
-Channels = Mapping[str, Values]
+type Channels = Mapping[str, Values]
 
 
 def joint_positions(pose: Channels) -> Values:

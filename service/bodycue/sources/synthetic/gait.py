@@ -11,7 +11,7 @@ STEP_M = 0.48
 STEP_S = 0.56
 
 # Right and forwards of the mark in metres, and the heading in degrees.
-Waypoint = tuple[float, float, float]
+type Waypoint = tuple[float, float, float]
 
 
 class _Path:

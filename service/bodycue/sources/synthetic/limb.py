@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Values = NDArray[np.float64]
+type Values = NDArray[np.float64]
 
 _UP = np.array([0.0, 1.0, 0.0])
 
@@ -30,7 +30,7 @@ def directions(angles: Angles, wrist: ArrayLike = 0.0) -> tuple[Values, Values, 
     upper = np.sin(swing) * way - np.cos(swing) * _UP
     fold = np.concatenate([-np.sin(twist), 0 * twist, np.cos(twist)], -1)
     fold = fold + _dot(fold, way) * _swung(way, swing)
-    further = bend + np.radians(wrist)[..., None]
+    further = bend + np.radians(np.asarray(wrist))[..., None]
     return upper, np.cos(bend) * upper + np.sin(bend) * fold, np.cos(further) * upper + np.sin(further) * fold
 
 

@@ -3,9 +3,9 @@
 from bodycue.sources.synthetic import limb
 from bodycue.sources.synthetic.body import ARM, SIDES
 
-Pose = dict[str, float]
+type Pose = dict[str, float]
 # The seconds since the previous key, and the channels that change on the way.
-Key = tuple[float, Pose]
+type Key = tuple[float, Pose]
 
 STANCE = 0.11
 

@@ -42,7 +42,7 @@ class Prediction(msgspec.Struct, array_like=True):
 
 
 #: By variant name, then by clip digest.
-Predictions = dict[str, dict[str, Prediction]]
+type Predictions = dict[str, dict[str, Prediction]]
 
 
 def run_folds(

@@ -45,7 +45,7 @@ class Fold:
 
 
 #: From the clips, and the folder that they came from, to their folds.
-Split = Callable[[Sequence[Clip], Path], Iterable[Fold]]
+type Split = Callable[[Sequence[Clip], Path], Iterable[Fold]]
 
 
 def _fold(row: str, name: str, train: Iterable[Clip], test: Iterable[Clip], *, new_people: bool) -> Fold:

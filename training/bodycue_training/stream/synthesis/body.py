@@ -45,7 +45,8 @@ def points_of_joints(joints: Floats) -> Floats:
 
 def joints_of_points(points: Floats) -> Floats:
     """(..., 25, 3), of which only the joints that the features read are filled."""
-    return _TO_JOINTS @ points
+    joints: Floats = _TO_JOINTS @ points
+    return joints
 
 
 def bones_of(points: Floats) -> Floats:
@@ -54,7 +55,8 @@ def bones_of(points: Floats) -> Floats:
 
 
 def points_of(bones: Floats) -> Floats:
-    return _TO_POINTS @ bones
+    points: Floats = _TO_POINTS @ bones
+    return points
 
 
 def mirrored(bones: Floats) -> Floats:
@@ -84,7 +86,8 @@ def turned(vectors: Floats, angle: Floats | float) -> Floats:
     rotation = np.zeros((*np.shape(angle), 3, 3), np.float32)
     rotation[..., 0, 0] = rotation[..., 2, 2] = cos
     rotation[..., 0, 2], rotation[..., 2, 0], rotation[..., 1, 1] = sin, -sin, 1
-    return vectors @ rotation
+    rotated: Floats = vectors @ rotation
+    return rotated
 
 
 def refit(points: Floats, neck: Floats | float, drop: Floats | float, hip_width: Floats | float) -> Floats:

@@ -29,7 +29,7 @@ class Mark(NamedTuple):
     last: int
     release: int
 
-    def shifted(self, frames: int) -> "Mark":
+    def shifted(self, frames: int) -> Mark:
         return Mark(*(frame + frames for frame in self))
 
 
@@ -69,7 +69,7 @@ class Kinematics:
         return int(np.searchsorted(self._progress, share))
 
 
-Finder = Callable[[Kinematics], list[Mark]]
+type Finder = Callable[[Kinematics], list[Mark]]
 
 
 def by_progress(onset: float, first: float, last: float, least_frames: int, kinematics: Kinematics) -> list[Mark]:

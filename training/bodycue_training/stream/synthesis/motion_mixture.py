@@ -39,7 +39,7 @@ class MotionMixture:
     spreads: Floats
 
     @classmethod
-    def fit(cls, stretches: Sequence[Floats], seed: int = 0) -> "MotionMixture":
+    def fit(cls, stretches: Sequence[Floats], seed: int = 0) -> MotionMixture:
         """Each stretch is bones (FRAMES, 13, 3)."""
         codes = np.array([_encode(bones) for bones in stretches])
         pca = PCA(_DIMENSIONS, random_state=seed)
@@ -62,7 +62,7 @@ class MotionMixture:
             np.savez(file, **{field.name: getattr(self, field.name).astype(np.float16) for field in fields(self)})
 
     @classmethod
-    def load(cls, path: Path) -> "MotionMixture":
+    def load(cls, path: Path) -> MotionMixture:
         with np.load(path) as stored:
             return cls(**{name: stored[name].astype(np.float32) for name in stored})
 

@@ -45,7 +45,7 @@ class LabelledMotion:
     def mirrored_bones(self) -> Floats:
         return body.mirrored(self.bones)
 
-    def excerpt(self, first: int, stop: int) -> "LabelledMotion":
+    def excerpt(self, first: int, stop: int) -> LabelledMotion:
         first = max(0, first)
         marks = tuple(mark.shifted(-first) for mark in self.marks)
         partner = None if self.partner is None else self.partner[first:stop]

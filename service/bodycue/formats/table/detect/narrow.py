@@ -54,7 +54,7 @@ def _joint_column(sample: Sample, titles: list[str]) -> int | None:
             goes_round = cells[: len(words)] == cells[len(words) : 2 * len(words)]
         else:
             steps = np.diff(sample.numbers[:, column])
-            goes_round = len(names) == len(words) >= min(JOINT_COUNTS) - 1 and (steps == 1).mean() > 0.8
+            goes_round = len(names) == len(words) >= min(JOINT_COUNTS) - 1 and float((steps == 1).mean()) > 0.8
         if is_titled or is_named or goes_round:
             merits[column] = (is_named, is_titled)
     return max(merits, key=merits.__getitem__, default=None)
@@ -96,4 +96,4 @@ def _is_state(sample: Sample, column: int, title: str, xyz: list[int]) -> bool:
     runs = np.diff(np.flatnonzero(np.diff(is_tracked, prepend=~is_tracked[:1], append=~is_tracked[-1:])))
     is_a_bodys = len(runs) > 1 and bool((runs[1:-1] >= MIN_JOINTS).all()) and runs[0] >= min(JOINT_COUNTS) - 1
     is_beside = column == max(xyz) + 1 or (column == min(xyz) - 1 and not is_tracked.all())
-    return not title and is_beside and is_tracked.mean() > 0.55 and not is_a_bodys
+    return not title and is_beside and float(is_tracked.mean()) > 0.55 and not is_a_bodys

@@ -1,7 +1,7 @@
 """What several groups of routes take."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import msgspec
 from fastapi import Depends, HTTPException, Path, Query, Request, WebSocketDisconnect
@@ -37,8 +37,6 @@ UPLOAD_ERRORS = 408, 413, 422, 429, 503
 # What sending on a WebSocket raises once either side has closed it.
 SOCKET_CLOSED = WebSocketDisconnect, RuntimeError
 _LONGEST_JSON = 16 * 1024
-
-Shape = TypeVar("Shape", bound=msgspec.Struct)
 
 
 @dataclass(frozen=True)
@@ -98,7 +96,9 @@ async def read_body(request: Request, form: str, limit: int) -> bytes:
     return bytes(body)
 
 
-async def read_json(request: Request, shape: type[Shape], form: str, limit: int = _LONGEST_JSON) -> Shape:
+async def read_json[Shape: msgspec.Struct](
+    request: Request, shape: type[Shape], form: str, limit: int = _LONGEST_JSON
+) -> Shape:
     body = await read_body(request, form, limit)
     try:
         return msgspec.json.decode(body, type=shape)

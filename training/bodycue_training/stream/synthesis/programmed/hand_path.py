@@ -46,7 +46,7 @@ class HandPath:
     def go(self, target: ArrayLike, seconds: float, bulge: ArrayLike = (0, 0, 0)) -> None:
         """Half-way, the hand is off the straight line by `bulge`."""
         share = ease(max(2, round(seconds * FPS)))[:, None]
-        self.follow(self.here + (np.asarray(target) - self.here) * share + np.multiply(bulge, np.sin(np.pi * share)))
+        self.follow(self.here + (np.asarray(target) - self.here) * share + np.asarray(bulge) * np.sin(np.pi * share))
 
     def reach(self, target: ArrayLike) -> None:
         """Raise or lower the hand at an ordinary speed, with the elbow more or less bent on the way."""

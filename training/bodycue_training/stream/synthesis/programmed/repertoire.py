@@ -9,7 +9,7 @@ from bodycue_training.stream.synthesis.calm_bodies import CalmBodies
 from bodycue_training.stream.synthesis.motions import LabelledMotion, MotionLabeller
 from bodycue_training.stream.synthesis.programmed import gestures, holds, postures
 
-Program = Callable[[Generator, CalmBodies], gestures.Performance]
+type Program = Callable[[Generator, CalmBodies], gestures.Performance]
 
 ARM_SOURCE, BODY_SOURCE = "programmed-arms", "programmed-body"
 _ARMS: list[tuple[Program, int]] = [
