@@ -89,7 +89,7 @@ def test_absent_bodies_and_numbers_as_ids():
         (message(body(hands=[9, 0])), "hands"),
         (message(body("x" * 100)), "id"),
         (message(body(), layout="wii"), "unknown layout"),
-        ('{"time": 1, "bodies": [], "x": ' + "[" * 100_000 + "]" * 100_000 + "}", "nested"),
+        ('{"time": 1, "bodies": [], "x": ' + "[" * 500_000 + "]" * 500_000 + "}", "nested"),
     ],
     ids=lambda value: value[:12],
 )

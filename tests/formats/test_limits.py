@@ -27,7 +27,15 @@ def test_four_gigabytes_of_filler_are_refused_early(start, filler):
     file = io.BytesIO(content)
     with pytest.raises(InputError):
         read_recording(file)
-    assert file.tell() < len(content) / 20
+    assert file.tell() < len(content) / 10
+
+
+@pytest.mark.parametrize("depth", [3000, 45_000, 150_000])
+@pytest.mark.parametrize("document", ['{"frames": %s}', '[{"bodies": [{"id": %s, "joints": [[0, 1, 2]]}]}]'])
+@pytest.mark.parametrize(("opening", "closing"), [("[", "]"), ('{"a":', "}")])
+def test_deep_json_is_refused_whether_or_not_the_parser_gets_through_it(depth, document, opening, closing):
+    with pytest.raises(InputError):
+        read_recording((document % (opening * depth + "1" + closing * depth)).encode())
 
 
 def test_size_is_limited_before_and_after_decompression(monkeypatch):

@@ -17,7 +17,7 @@ from bodycue.model.distance import HISTORY_ROWS, Profile
 from bodycue.model.info import ModelInfo
 from bodycue.model.runtime import Memory
 from bodycue.recognition import Recognizer, Taught
-from bodycue.recognition.actions import history, matching, shape
+from bodycue.recognition.actions import matching, shape, vocabulary
 from bodycue.recognition.actions.movement import find_movement
 from bodycue.recognition.actions.shape import shape_of
 from bodycue.recognition.actions.templates import Meaning, Template
@@ -88,11 +88,11 @@ def template(label, poses, like="", rough=0.0, role="action"):
 @pytest.fixture
 def play(monkeypatch):
     monkeypatch.setattr(matching, "load_distance", lambda: SimpleNamespace(terms=pose_terms))
+    monkeypatch.setattr(vocabulary, "progress_bank", lambda _: None)
 
     def play(templates, seen, poses, only=None, progress=False, **strictness):
         seen, poses = zip(*[(".", ".")] * LEAD_IN, *zip_longest(seen, poses, fillvalue="."), strict=True)
         model = ScriptedModel(seen, poses)
-        monkeypatch.setattr(history, "FEATURES", model.features)
         recognizer = Recognizer(model, Taught(tuple(templates), strictness), only, progress=progress)
         frames = [Frame(row / 10, ("1",), STANDING + np.float32([0.02 * row, 0, 0])) for row in range(len(seen))]
         return recognizer.feed(frames) + recognizer.end_tracks("shutdown")

@@ -69,6 +69,7 @@ def test_spans_and_actions_are_compared_as_evaluate_does(shared):
         ],
     }
     assert post(shared, "compare", json=body | {"spans": body["spans"] * 1001}).status_code == 422
+    assert post(shared, "compare", content=b'{"x":' + b"[" * 900_000).status_code == 422
     assert post(shared, "compare", content=b" " * 3_000_000).status_code == 413
 
 

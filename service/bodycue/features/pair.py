@@ -93,7 +93,7 @@ FEATURES = FeatureSet("body_pair_1", _OWN.fps, _OWN.stride, _WIDTH, _OWN.joints,
 
 def has_own_part(features: FeatureSet) -> bool:
     """Whether its rows begin with a `body_frame` row."""
-    return features in (_OWN, FEATURES)
+    return features.name in (_OWN.name, FEATURES.name)
 
 
 def own_part(rows: Floats) -> Floats:

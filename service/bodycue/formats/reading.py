@@ -12,7 +12,7 @@ from typing import BinaryIO, cast
 
 import numpy as np
 
-from bodycue.errors import InputError
+from bodycue.errors import InputError, LimitError
 from bodycue.formats.bvh import is_bvh, read_bvh
 from bodycue.formats.documents.reader import is_json, read_json
 from bodycue.formats.interpret import interpret
@@ -104,6 +104,8 @@ def _opened(source: Path | bytes | BinaryIO, name: str) -> Iterator[Text]:
     except OSError as error:
         is_folder = isinstance(source, Path) and source.is_dir()
         failure = InputError("a folder with no recordings in it" if is_folder else error.strerror or str(error))
+    except RecursionError:
+        failure = LimitError("the JSON is nested too deeply to be a recording")
     except InputError as error:
         failure = error
     raise type(failure)(f"{name}: {failure}" if name else str(failure)) from None

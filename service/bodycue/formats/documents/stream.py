@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from bodycue.errors import InputError, LimitError
+from bodycue.errors import InputError
 from bodycue.formats.limits import MAX_LINE_LENGTH
 
 # Levels of lists and objects that may be too long to decode at once: the frames, and what they are wrapped in.
@@ -73,8 +73,6 @@ class JsonStream:
                 return self._long_value(level, "")
             try:
                 value, stop = _decode(self._text, self._at)
-            except RecursionError:
-                raise LimitError("the JSON is nested too deeply to be a recording") from None
             except ValueError as error:
                 reason = getattr(error, "msg", "a number is too long")
                 if is_long:

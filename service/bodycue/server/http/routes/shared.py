@@ -102,7 +102,7 @@ async def read_json[Shape: msgspec.Struct](
     body = await read_body(request, form, limit)
     try:
         return msgspec.json.decode(body, type=shape)
-    except (msgspec.DecodeError, UnicodeError) as error:
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise InputError(f"the body cannot be used ({error}); send {form}") from None
 
 
