@@ -1,5 +1,7 @@
 import time
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from bodycue.formats import read_recording
@@ -174,6 +176,16 @@ def test_an_action_that_is_marked_wrong_is_not_announced_again(tmp_path):
         assert listed["examples"][0]["against"] == "bow"
         assert counts(service, beside_a_bystander(2)) == {"kick": 1}
         assert http.post(f"{service.url}/v1/events/a0-0/wrong").status_code == 404
+
+
+def test_a_frame_is_held_whole():
+    given = replace(salute(0)[0], states=np.ones((1, 25), np.uint8), hands=np.uint8([[2, 3]]))
+    held = recent.RecentActions(Hub())
+    held.add("a", 7.0, given, (0, 1, 0, 1), time.perf_counter())
+    kept = held._frames["a"][0].frame()
+    assert (kept.time, kept.ids, kept.floor) == (7.0, given.ids, given.floor or (0, 1, 0, 1))
+    for part in "joints", "states", "hands":
+        assert np.array_equal(getattr(kept, part), getattr(given, part))
 
 
 def test_frames_are_only_held_for_a_while(monkeypatch):

@@ -31,7 +31,7 @@ logger = logging.getLogger(__name__)
 
 # After a signal: how long connections get to close, and the process to end.
 _CLOSING_S, _EXIT_S = 0.5, 1.7
-# The frames under way at a busy moment are thousands of objects. Python would look through them after each 700.
+# The frames under way at a busy moment are thousands of objects. Python would look through them after each 2,000.
 _YOUNG_OBJECTS = 20_000
 
 

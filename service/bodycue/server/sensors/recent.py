@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import msgspec
 import numpy as np
 
+from bodycue.arrays import Codes
 from bodycue.errors import NotFoundError
 from bodycue.server.events.hub import Hub
 from bodycue.server.events.messages import ActionEnd, ActionStart, Event
@@ -38,11 +39,12 @@ class _KeptFrame(msgspec.Struct, gc=False):
     ids: tuple[str, ...]
     joints: bytes
     floor: Floor | None
+    states: Codes | None
+    hands: Codes | None
 
     def frame(self) -> Frame:
-        return Frame(
-            self.clock, self.ids, np.frombuffer(self.joints, np.float32).reshape(-1, JOINT_COUNT, 3), self.floor
-        )
+        joints = np.frombuffer(self.joints, np.float32).reshape(-1, JOINT_COUNT, 3)
+        return Frame(self.clock, self.ids, joints, self.floor, self.states, self.hands)
 
 
 class RecentActions:
@@ -59,7 +61,8 @@ class RecentActions:
         if (frames := self._frames.get(sensor)) is None:
             frames = self._frames[sensor] = deque(maxlen=_MOST_FRAMES)
         ids = frames[-1].ids if frames and frames[-1].ids == frame.ids else frame.ids
-        frames.append(_KeptFrame(clock, arrived, ids, frame.joints.tobytes(), frame.floor or floor))
+        joints = frame.joints.tobytes()
+        frames.append(_KeptFrame(clock, arrived, ids, joints, frame.floor or floor, frame.states, frame.hands))
 
     def forget_old(self) -> None:
         now = time.perf_counter()
