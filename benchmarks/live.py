@@ -129,7 +129,8 @@ def venue(inputs: Inputs) -> Iterator[Row]:
             memory = psutil.Process(service.process.pid).memory_info().rss
             metrics = httpx.get(f"{service.url}/metrics", timeout=60).text
         rate = traffic.heard / subscribers / traffic.seconds
-        taken = sum(map(float, re.findall(r"^bodycue_frames_total\S* (\S+)", metrics, re.MULTILINE)))
+        # The counts by sensor are kept for only some of those that have gone.
+        (taken,) = map(float, re.findall(r"^bodycue_frame_latency_seconds_count (\S+)", metrics, re.MULTILINE))
         yield (
             f"{sensors} sensors of two people, {subscribers} subscribers who each hear {rate:.0f} events a second",
             f"{traffic.frames - taken:.0f} frames lost, {traffic.gaps} gaps, {traffic.spread()}, "
