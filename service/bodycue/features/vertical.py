@@ -154,10 +154,8 @@ def _stance_of(joints: Floats) -> _Stance | None:
     """None unless the body is straight from the ankles to the shoulders: not bowing, sitting or partly lost."""
     left, right, left_hip, right_hip, left_knee, right_knee, left_ankle, right_ankle = joints.take(_JOINTS, 0).tolist()
     chest, pelvis, feet = between(left, right), between(left_hip, right_hip), between(left_ankle, right_ankle)
-    legs = (
-        sum(map(math.dist, (left_hip, right_hip, left_ankle, right_ankle), (left_knee, right_knee) * 2, strict=True))
-        / 2
-    )
+    ends, knees = (left_hip, right_hip, left_ankle, right_ankle), (left_knee, right_knee) * 2
+    legs = sum(map(math.dist, ends, knees, strict=True)) / 2
     if not math.dist(feet, pelvis) > _STRAIGHT_LEGS * legs:
         return None
     if not degrees_between(towards(feet, pelvis), towards(pelvis, chest)) < _STRAIGHT_TRUNK:
